@@ -1,0 +1,1 @@
+"""Proofs of optimality: the ILP, dual ascent, reductions and branching."""

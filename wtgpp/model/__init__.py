@@ -1,0 +1,1 @@
+"""The nouns: similarities, problems, instances, results, limits and errors."""

@@ -1,0 +1,133 @@
+"""Signed weights between nodes: what every solver and heuristic works on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from wtgpp.model.arrays import Bools, Floats, Ints
+from wtgpp.model.partitions import connected_components
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """Cutting a positive pair, or joining a negative one, costs the size of its weight.
+
+    A node stands for `sizes[node]` must-linked objects. Each pair is listed at most once, with
+    `first < second`. An unlisted pair weighs `unlisted * sizes[u] * sizes[v]`, never more than 0.
+    A weight of -inf is a cannot-link.
+    """
+
+    sizes: Ints  # int64
+    first: Ints  # int32
+    second: Ints
+    weights: Floats  # float64
+    unlisted: float = 0.0
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def cost(self, labels: Ints) -> float:
+        """The edit cost of a partition: inf if it breaks a cannot-link."""
+        joined = labels[self.first] == labels[self.second]
+        cost = float(np.abs(self.weights[joined != (self.weights > 0)]).sum())
+        if self.unlisted:
+            totals = np.bincount(labels, self.sizes).astype(np.int64)
+            inside = (totals @ totals - self.sizes @ self.sizes) // 2
+            inside -= self.sizes[self.first[joined]] @ self.sizes[self.second[joined]]
+            cost -= self.unlisted * int(inside) if inside else 0.0
+        return cost
+
+    def dense(self) -> Floats:
+        """The square table of weights, with a zero diagonal."""
+        table = self.unlisted * np.outer(self.sizes, self.sizes).astype(float)
+        table[self.first, self.second] = table[self.second, self.first] = self.weights
+        np.fill_diagonal(table, 0)
+        return table
+
+    def finite(self) -> "Instance":
+        """For running sums: each cannot-link costs more than cutting every positive pair."""
+        barrier = -2 * float(self.weights[self.weights > 0].sum()) or -1.0
+        weights = np.where(np.isinf(self.weights), barrier, self.weights)
+        unlisted = barrier if np.isinf(self.unlisted) else self.unlisted
+        return replace(self, weights=weights, unlisted=unlisted)
+
+    def linked(self, labels: Ints | None = None) -> Ints:
+        """The components of the positive pairs, inside the given clusters if any."""
+        edges = self.weights > 0
+        if labels is not None:
+            edges &= labels[self.first] == labels[self.second]
+        return connected_components(len(self), self.first[edges], self.second[edges])
+
+    def split(self, parts: Ints, keep: Bools | None = None) -> "Parts":
+        """One instance for each label in `parts`, or for those marked in `keep`, largest first."""
+        counts = np.bincount(parts)
+        kept = np.arange(len(counts)) if keep is None else np.flatnonzero(keep)
+        kept = kept[np.argsort(-counts[kept], kind="stable")]
+        rank = np.full(len(counts), len(kept), np.int32)
+        rank[kept] = np.arange(len(kept))
+        part = rank[parts]
+        node_start = np.concatenate([[0], np.cumsum(counts[kept])])
+        nodes = np.argsort(part, kind="stable")[: node_start[-1]]
+        local = np.zeros(len(self), np.int32)
+        local[nodes] = np.arange(len(nodes)) - node_start[part[nodes]]
+        owner = part[self.first]
+        pairs = np.flatnonzero((owner == part[self.second]) & (owner < len(kept)))
+        owner = owner[pairs]
+        pairs = pairs[np.argsort(owner, kind="stable")]
+        pair_start = np.concatenate([[0], np.cumsum(np.bincount(owner, minlength=len(kept)))])
+        first, second = local[self.first[pairs]], local[self.second[pairs]]
+        stacked = self.sizes[nodes], first, second, self.weights[pairs], self.unlisted
+        return Parts(nodes, node_start, pair_start, *stacked)
+
+    def conflicts(self, components: Ints) -> "Parts":
+        """Those of the `components` that are not cliques of positive pairs already."""
+        counts = np.bincount(components)
+        edges = np.bincount(components[self.first[self.weights > 0]], minlength=len(counts))
+        return self.split(components, edges < counts * (counts - 1) // 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Parts:
+    """Independent instances in shared arrays, so that one kernel call can take many of them."""
+
+    nodes: Ints  # the nodes of the whole, part after part
+    node_start: Ints
+    pair_start: Ints
+    sizes: Ints
+    first: Ints  # numbered from 0 within each part
+    second: Ints
+    weights: Floats
+    unlisted: float
+
+    def __len__(self) -> int:
+        return len(self.node_start) - 1
+
+    @cached_property
+    def counts(self) -> Ints:
+        """The number of nodes in each part."""
+        return np.diff(self.node_start)
+
+    def span(self, part: int) -> slice:
+        """Where a part stands in `nodes` and `sizes`."""
+        return slice(self.node_start[part], self.node_start[part + 1])
+
+    def instance(self, part: int) -> Instance:
+        pairs = slice(self.pair_start[part], self.pair_start[part + 1])
+        listed = self.first[pairs], self.second[pairs], self.weights[pairs]
+        return Instance(self.sizes[self.span(part)], *listed, self.unlisted)
+
+    def between(self, start: int, stop: int) -> "Parts":
+        """The parts from `start` up to `stop`, sharing these arrays."""
+        nodes = slice(self.node_start[start], self.node_start[stop])
+        pairs = slice(self.pair_start[start], self.pair_start[stop])
+        return Parts(
+            self.nodes[nodes],
+            self.node_start[start : stop + 1] - nodes.start,
+            self.pair_start[start : stop + 1] - pairs.start,
+            self.sizes[nodes],
+            self.first[pairs],
+            self.second[pairs],
+            self.weights[pairs],
+            self.unlisted,
+        )

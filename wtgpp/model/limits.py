@@ -1,0 +1,110 @@
+"""Time limits and Ctrl-C: one object that tells all work when to stop."""
+
+import math
+import signal
+import threading
+import time
+from typing import Any, Self
+
+import numpy as np
+
+from wtgpp.model.errors import InputError
+from wtgpp.model.result import Status
+
+
+class Clock:
+    """Seconds that stand still while kernels load or compile, so a first run loses no time."""
+
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._pauses = 0
+        self._paused_at = 0.0
+        self._lost = 0.0
+
+    @property
+    def paused(self) -> bool:
+        return self._pauses > 0
+
+    def now(self) -> float:
+        with self._lock:
+            return (self._paused_at if self.paused else time.perf_counter()) - self._lost
+
+    def pause(self) -> None:
+        with self._lock:
+            if not self.paused:
+                self._paused_at = time.perf_counter()
+            self._pauses += 1
+
+    def resume(self) -> None:
+        with self._lock:
+            self._pauses -= 1
+            if not self.paused:
+                self._lost += time.perf_counter() - self._paused_at
+
+
+clock = Clock()
+
+
+class Stop:
+    """Python code asks `reached()`; kernels poll `flag[0]`, which `parallel.run_all` keeps true.
+
+    Inside `with Stop(...)`, the first Ctrl-C stops the work and the second raises as usual.
+    """
+
+    def __init__(self, time_limit: float | None = None, parent: "Stop | None" = None) -> None:
+        if time_limit is not None and not time_limit >= 0:
+            raise InputError(f"the time limit must be 0 or more seconds, not {time_limit}")
+        self.flag = np.zeros(1, np.uint8)
+        self.time_limit = math.inf if time_limit is None else time_limit
+        self._parent = parent
+        self._began = clock.now()
+        self._status: Status | None = None
+        self._previous_handler: Any = None
+
+    @property
+    def elapsed(self) -> float:
+        return clock.now() - self._began
+
+    @property
+    def remaining(self) -> float:
+        """Seconds left; inf without a limit."""
+        own = 0.0 if self.reached() else max(self.time_limit - self.elapsed, 0.0)
+        return min(own, self._parent.remaining) if self._parent else own
+
+    @property
+    def status(self) -> Status | None:
+        """Why the work must stop, or None while it may go on."""
+        if self._status is None:
+            if self._parent and self._parent.reached():
+                self._status = self._parent.status
+            elif self.elapsed >= self.time_limit:
+                self._status = Status.TIME_LIMIT
+        if self._status is not None:
+            self.flag[0] = 1
+        return self._status
+
+    def reached(self) -> bool:
+        return self.status is not None
+
+    def within(self, seconds: float | None) -> "Stop":
+        """A stop for one part of the work: after `seconds`, or when this one is reached."""
+        return Stop(seconds, self)
+
+    def interrupt(self) -> None:
+        self._status = Status.INTERRUPTED
+        self.flag[0] = 1
+
+    def __enter__(self) -> Self:
+        in_main_thread = threading.current_thread() is threading.main_thread()
+        if in_main_thread and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            self._previous_handler = signal.signal(signal.SIGINT, self._on_ctrl_c)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._previous_handler:
+            signal.signal(signal.SIGINT, self._previous_handler)
+
+    def _on_ctrl_c(self, *_: object) -> None:
+        if self._status is Status.INTERRUPTED:
+            raise KeyboardInterrupt
+        self.interrupt()

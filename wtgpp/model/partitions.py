@@ -1,0 +1,38 @@
+"""Partitions as label arrays, in plain numpy so that small inputs never load a compiler."""
+
+import numpy as np
+
+from wtgpp.model.arrays import Ints
+
+
+def connected_components(count: int, first: Ints, second: Ints) -> Ints:
+    """Label the components of a graph 0, 1, ... in the order of their first nodes."""
+    root = np.arange(count, dtype=np.int32)
+    while len(first):
+        # Hook each root under its least neighbour, then flatten the trees.
+        np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+        while not np.array_equal(above := root[root], root):
+            root = above
+        first, second = root[first], root[second]
+        crossing = first != second
+        first, second = first[crossing], second[crossing]
+    return (np.cumsum(root == np.arange(count), dtype=np.int32) - 1)[root]
+
+
+def largest_first(labels: Ints) -> Ints:
+    """Renumber clusters from 0 by falling size, and by first member among equals."""
+    _, leaders, compact, sizes = np.unique(
+        labels, return_index=True, return_inverse=True, return_counts=True
+    )
+    return np.argsort(np.lexsort((leaders, -sizes)))[compact]
+
+
+def members(labels: Ints) -> list[Ints]:
+    """The positions that carry each label 0, 1, ..."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)))[:-1]
+
+
+def leaders(labels: Ints) -> Ints:
+    """For each position, the first position with the same label."""
+    _, first, compact = np.unique(labels, return_index=True, return_inverse=True)
+    return first[compact].astype(np.int32)

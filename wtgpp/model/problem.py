@@ -1,0 +1,157 @@
+"""Similarities, a threshold and hard constraints, and the instance that they contract to."""
+
+import math
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wtgpp.model.arrays import Ints
+from wtgpp.model.constraints import hard_constraints
+from wtgpp.model.convert import as_similarities
+from wtgpp.model.errors import InputError
+from wtgpp.model.instance import Instance
+from wtgpp.model.known import Known
+from wtgpp.model.partitions import connected_components, leaders
+from wtgpp.model.similarities import Similarities
+
+MOST_OBJECTS_ALL_LINKED = 10_000  # when unlisted pairs are edges, each must be written out
+LARGEST_WEIGHT = 1e150  # sums of weights must not overflow
+
+
+class Contraction(NamedTuple):
+    instance: Instance
+    node_of: Ints  # for each object
+    offset: float  # the cost that the constraints force, on top of the instance's
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """One clustering task. Make it with `pose`; vary it with `at`, `merging` and `inside`."""
+
+    similarities: Similarities
+    threshold: float
+    together: Ints  # objects with one label are must-linked; labels run from 0 without gaps
+    apart: Ints  # cannot-linked objects, one pair to a row
+    within: Ints | None = None  # no cluster may cross this partition
+
+    def __post_init__(self) -> None:
+        if not math.isfinite(self.threshold):
+            raise InputError(f"the threshold must be a finite number, not {self.threshold}")
+        table = self.similarities
+        if table.missing is None and self.threshold < 0 and table.unlisted_count:
+            raise InputError(
+                f"{table.unlisted_count:,} unlisted pairs would count as similarity 0, which is "
+                f"above the threshold {self.threshold:g}; give their similarity with --missing"
+            )
+
+    def at(self, threshold: float) -> "Problem":
+        return replace(self, threshold=float(threshold))
+
+    def merging(self, labels: Ints) -> "Problem":
+        """With each cluster of a feasible partition must-linked."""
+        everyone = np.arange(len(labels), dtype=np.int32)
+        heads = np.concatenate([leaders(labels), leaders(self.together)])
+        return replace(
+            self, together=connected_components(len(labels), np.tile(everyone, 2), heads)
+        )
+
+    def inside(self, labels: Ints) -> "Problem":
+        """With clusters confined to those of a feasible partition."""
+        return replace(self, within=labels)
+
+    def cost(self, labels: Ints) -> float:
+        """The edit cost of a partition of the objects. Infinite similarities cost nothing."""
+        return self.objects.cost(labels)
+
+    def allows(self, labels: Ints) -> bool:
+        """Whether a partition of the objects keeps every constraint."""
+        return bool(
+            np.array_equal(labels[leaders(self.together)], labels)
+            and (labels[self.apart[:, 0]] != labels[self.apart[:, 1]]).all()
+            and (self.within is None or np.array_equal(self.within[leaders(labels)], self.within))
+            and math.isfinite(self.cost(labels))
+        )
+
+    @cached_property
+    def objects(self) -> Instance:
+        """The finite weights between single objects."""
+        table = self.similarities
+        first, second, values = table.first, table.second, table.values
+        unlisted = (table.missing or 0.0) - self.threshold if table.unlisted_count else 0.0
+        if unlisted > 0:
+            if len(table) > MOST_OBJECTS_ALL_LINKED:
+                raise InputError(
+                    "a --missing value above the threshold links every unlisted pair, "
+                    f"which is limited to {MOST_OBJECTS_ALL_LINKED:,} objects"
+                )
+            first, second = (side.astype(np.int32) for side in np.triu_indices(len(table), 1))
+            values, unlisted = table.to_numpy()[first, second], 0.0
+        weights = values - self.threshold
+        weights[np.isinf(values)] = 0
+        largest = max(weights.max(initial=0), -weights.min(initial=0))
+        if largest > LARGEST_WEIGHT or LARGEST_WEIGHT < -unlisted < math.inf:
+            raise InputError(
+                f"a similarity is more than {LARGEST_WEIGHT:g} from the threshold; "
+                "write inf or -inf for a hard constraint"
+            )
+        return Instance(np.ones(len(table), np.int64), first, second, weights, unlisted)
+
+    @cached_property
+    def contraction(self) -> Contraction:
+        """Merge must-linked objects into nodes, and make cannot-links infinite."""
+        whole, offset = self.objects, 0.0
+        first, second, weights = whole.first, whole.second, whole.weights
+        if self.within is not None:
+            kept = self.within[first] == self.within[second]
+            offset = float(weights[~kept & (weights > 0)].sum())
+            first, second, weights = first[kept], second[kept], weights[kept]
+        sizes = np.bincount(self.together)
+        if len(sizes) == len(whole) and not len(self.apart):
+            instance = Instance(sizes, first, second, weights, whole.unlisted)
+            return Contraction(instance, np.arange(len(whole)), offset)
+
+        ends = self.together[np.concatenate([np.stack([first, second]), self.apart.T], axis=1)]
+        keys = ends.min(axis=0).astype(np.int64) * len(sizes) + ends.max(axis=0)
+        inner = np.arange(len(sizes)) * (len(sizes) + 1)
+        keys, slot = np.unique(np.concatenate([keys, inner]), return_inverse=True)
+        listed, forbidden = slot[: len(weights)], slot[len(weights) : len(slot) - len(inner)]
+        low, high = (side.astype(np.int32) for side in np.divmod(keys, len(sizes)))
+        across = low != high
+        unlisted = np.where(across, sizes[low] * sizes[high], sizes[low] * (sizes[low] - 1) // 2)
+        unlisted -= np.bincount(listed, minlength=len(keys))
+        cutting = np.bincount(listed, np.maximum(weights, 0), len(keys)).astype(float)
+        joining = np.bincount(listed, np.maximum(-weights, 0), len(keys)).astype(float)
+        joining[unlisted > 0] -= whole.unlisted * unlisted[unlisted > 0]
+        joining[forbidden] = np.inf
+        offset += float(joining[~across].sum() + np.minimum(cutting, joining)[across].sum())
+        if math.isinf(offset):
+            raise InputError("must-links join an unlisted pair, which --missing -inf forbids")
+        net = (cutting - joining)[across]
+        instance = Instance(sizes, low[across], high[across], net, whole.unlisted)
+        return Contraction(instance, self.together, offset)
+
+
+def pose(
+    similarities: Any,
+    threshold: float | None = None,
+    *,
+    missing: float | None = None,
+    upper_bound: float | None = None,
+    known: Known | Mapping[Hashable, Hashable] | None = None,
+) -> Problem:
+    """Check a user's input and turn it into a problem."""
+    table = as_similarities(similarities)
+    if missing is not None:
+        if not missing < math.inf:
+            raise InputError(f"the similarity of missing pairs cannot be {missing}")
+        table = replace(table, missing=float(missing))
+    if threshold is None:
+        threshold = table.threshold
+    if threshold is None:
+        raise InputError("these similarities need a threshold: give one with -t (threshold=)")
+    if not isinstance(known, Known):
+        known = Known(groups={} if known is None else dict(known))
+    return Problem(table, float(threshold), *hard_constraints(table, upper_bound, known))

@@ -1,0 +1,50 @@
+"""Objects and the similarities listed between them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wtgpp.model.arrays import Floats, Ints
+from wtgpp.model.errors import InputError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Similarities:
+    """A sparse symmetric table. Each pair is listed once, sorted, with `first < second`."""
+
+    ids: tuple[Hashable, ...]
+    first: Ints  # int32 positions in `ids`
+    second: Ints
+    values: Floats  # float64, never NaN; inf is a must-link and -inf a cannot-link
+    missing: float | None = None  # similarity of an unlisted pair; None is an unconfirmed 0
+    threshold: float | None = None  # used when none is given: 0 for tables of signed weights
+    notes: tuple[str, ...] = ()  # what the summary should say about the input
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"Similarities({len(self):,} objects, {len(self.values):,} pairs)"
+
+    @property
+    def unlisted_count(self) -> int:
+        return len(self) * (len(self) - 1) // 2 - len(self.values)
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {name: position for position, name in enumerate(self.ids)}
+
+    def position(self, name: Hashable) -> int:
+        """Where an id stands in `ids`."""
+        if name not in self._positions:
+            raise InputError(f"no object has the id {name!r}")
+        return self._positions[name]
+
+    def to_numpy(self) -> Floats:
+        """The full square table, with a zero diagonal."""
+        table = np.full((len(self), len(self)), self.missing or 0.0)
+        table[self.first, self.second] = table[self.second, self.first] = self.values
+        np.fill_diagonal(table, 0)
+        return table

@@ -1,0 +1,69 @@
+"""Run independent pieces of work in threads, while watching the clock and Ctrl-C."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from wtgpp.model.limits import Stop, clock
+from wtgpp.model.result import Status
+
+Item = TypeVar("Item")
+Output = TypeVar("Output")
+
+POLL_SECONDS = 0.005
+COMPILER_PATIENCE_SECONDS = 1.0
+
+
+def run_all(
+    work: Callable[[Item, Stop], Output],
+    items: Sequence[Item],
+    stop: Stop,
+    threads: int = 1,
+    on_poll: Callable[[], None] | None = None,
+) -> list[Output]:
+    """`[work(item, stop) for item in items]`, started in that order.
+
+    Even one item runs in another thread: a kernel can read neither the clock nor signals, so the
+    caller stays free to raise `stop.flag`. Every item runs, and must return promptly once stopped.
+    A compiler cannot be stopped, so Ctrl-C during compilation raises KeyboardInterrupt.
+    """
+    outputs: list[Any] = [None] * len(items)
+    waiting = deque(enumerate(items))
+    errors: list[BaseException] = []
+
+    def drain() -> None:
+        while not errors:
+            try:
+                position, item = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                outputs[position] = work(item, stop)
+            except BaseException as error:
+                errors.append(error)
+                stop.interrupt()
+
+    workers = [threading.Thread(target=drain, daemon=True) for _ in range(min(threads, len(items)))]
+    stop.reached()
+    for worker in workers:
+        worker.start()
+    last_uninterrupted = time.perf_counter()
+    try:
+        for worker in workers:
+            while worker.is_alive():
+                worker.join(POLL_SECONDS)
+                if stop.status is not Status.INTERRUPTED or not clock.paused or errors:
+                    last_uninterrupted = time.perf_counter()
+                elif time.perf_counter() - last_uninterrupted > COMPILER_PATIENCE_SECONDS:
+                    raise KeyboardInterrupt
+                if on_poll:
+                    on_poll()
+    except BaseException:
+        waiting.clear()
+        stop.interrupt()
+        raise
+    if errors:
+        raise errors[0]
+    return outputs
