@@ -9,7 +9,7 @@ import highspy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wtgpp.model.arrays import Floats, Ints
+from wtgpp.model.arrays import Bools, Floats, Ints
 from wtgpp.model.limits import Stop
 
 PATIENCE_SECONDS = 0.5  # HiGHS can overrun a cancellation by seconds; then we leave without it
@@ -23,6 +23,30 @@ class Rows(NamedTuple):
     columns: Ints
     values: Floats
     upper: Floats
+
+    @property
+    def row_of_entry(self) -> Ints:
+        return np.repeat(np.arange(len(self.upper)), np.diff(self.start))
+
+    def activity(self, x: Floats) -> Floats:
+        return np.bincount(self.row_of_entry, self.values * x[self.columns], len(self.upper))
+
+    def hold_at(self, x: Floats) -> bool:
+        """Whether a 0/1 point keeps every row, up to the rounding of the sums."""
+        sizes = self._replace(values=np.abs(self.values)).activity(x)
+        return bool((self.activity(x) <= self.upper + 1e-12 * sizes).all())
+
+    def followed_by(self, more: "Rows") -> "Rows":
+        start = np.concatenate([self.start, more.start[1:] + self.start[-1]])
+        return Rows(start, *map(np.concatenate, zip(self[1:], more[1:], strict=True)))
+
+    def only(self, kept: Bools) -> "Rows":
+        entries = kept[self.row_of_entry]
+        start = np.concatenate([[0], np.cumsum(np.diff(self.start)[kept])])
+        return Rows(start, self.columns[entries], self.values[entries], self.upper[kept])
+
+
+NO_ROWS = Rows(np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0), np.zeros(0))
 
 
 class Outcome(NamedTuple):

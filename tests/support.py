@@ -1,0 +1,34 @@
+"""Helpers for the tests: an independent brute force, and the benchmark data if it is at hand."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parent.parent
+DATA = Path(os.environ.get("WTGPP_DATA") or ROOT.parent / "shared" / "data")
+needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="set WTGPP_DATA to the benchmark data")
+
+
+@cache
+def all_partitions(count):
+    """Every partition of `count` objects, one label array to a row."""
+    rows = [[]]
+    for _ in range(count):
+        rows = [[*row, label] for row in rows for label in range(max(row, default=-1) + 2)]
+    return np.array(rows, int)
+
+
+def edit_costs(weights, partitions):
+    """The cost of each row of labels under signed weights; inf if it breaks a hard constraint."""
+    first, second = np.triu_indices(len(weights), 1)
+    listed = np.asarray(weights, float)[first, second]
+    joined = partitions[:, first] == partitions[:, second]
+    return np.where(joined != (listed > 0), np.abs(listed), 0).sum(axis=1)
+
+
+def brute_force(weights):
+    """The least edit cost."""
+    return float(edit_costs(weights, all_partitions(len(weights))).min())

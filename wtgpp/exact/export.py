@@ -1,0 +1,50 @@
+"""The whole transitivity ILP as a file for other solvers."""
+
+from itertools import combinations
+from pathlib import Path
+
+import numpy as np
+
+from wtgpp.highs import Program, Rows
+from wtgpp.model.errors import InputError
+from wtgpp.model.partitions import members
+from wtgpp.model.problem import Problem
+
+MOST_ROWS = 30_000_000  # one component of about 390 objects
+
+
+def write_ilp(problem: Problem, path: Path) -> None:
+    """Write LP or MPS, by the extension. The model's optimum is the edit cost.
+
+    `x_i_j` is 1 if the i-th and j-th ids, from 1, share a cluster; ids themselves stay out of the
+    file. Must-linked objects go by the first of them. Pairs across components have no variable.
+    """
+    if path.suffix.lower() not in (".lp", ".mps"):
+        raise InputError(f"{path}: the name of an ILP file must end in .lp or .mps")
+    instance, node_of, offset = problem.contraction
+    parts = instance.split(instance.linked())
+    rows = sum(count * (count - 1) * (count - 2) // 2 for count in parts.counts.tolist())
+    if rows > MOST_ROWS:
+        raise InputError(f"the ILP would have {rows:,} rows; the limit is {MOST_ROWS:,}")
+    number = np.array([group[0] + 1 for group in members(node_of)])
+    names: list[str] = []
+    listed, triples = [np.zeros(0)], [np.zeros((0, 3), np.int32)]
+    for part in np.flatnonzero(parts.counts > 1).tolist():
+        weights, numbers = parts.instance(part).dense(), number[parts.nodes[parts.span(part)]]
+        pairs = np.triu_indices(len(weights), 1)
+        column = np.zeros(weights.shape, np.int32)
+        column[pairs] = len(names) + np.arange(len(pairs[0]))
+        corners = np.fromiter(combinations(range(len(weights)), 3), np.dtype((np.int32, 3)))
+        sides = column[corners[:, [0, 0, 1]], corners[:, [1, 2, 2]]]
+        triples += [np.roll(sides, turn, axis=1) for turn in range(3)]
+        listed.append(weights[pairs])
+        names += [f"x_{i}_{j}" for i, j in combinations(numbers.tolist(), 2)]
+    gains = np.concatenate(listed)
+    allowed = np.isfinite(gains)
+    program = Program(np.where(allowed, -gains, 0), upper=allowed)
+    signs = np.tile([1.0, 1.0, -1.0], rows)
+    columns = np.concatenate(triples).ravel()
+    program.add_rows(Rows(3 * np.arange(rows + 1), columns, signs, np.ones(rows)))
+    if names:
+        program.make_integer(np.arange(len(names)))
+    program.write(path, names, offset + float(gains[gains > 0].sum()))

@@ -1,0 +1,64 @@
+"""When a bound proves a cost optimal.
+
+If all weights are multiples of one unit, so are all costs, and a bound need only rule out the
+next cost down. The unit is found whatever the scale: 1, 0.01 and 3e-9 do equally well.
+"""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from wtgpp.model.arrays import Floats
+from wtgpp.model.result import TOLERANCE
+
+EXACT_INTEGERS = 2.0**53
+ALLOWED_GAP = 0.9 * TOLERANCE  # the rest covers rounding in sums of costs
+ALLOWED_NOISE = 1e-9
+FINEST_DIVISION = 100_000  # of the smallest weight
+
+
+class Grid(NamedTuple):
+    """Each weight, hence each cost, is within a relative `noise` of a multiple of `unit`."""
+
+    unit: float = 0.0  # 0 if there is none
+    noise: float = 0.0
+    allowed_gap: float = ALLOWED_GAP  # relative; 0 for integer weights
+
+    def needed(self, cost: float) -> float:
+        """The least bound that proves `cost` optimal. Plain enough to compile into kernels."""
+        gap = self.allowed_gap if cost < EXACT_INTEGERS else ALLOWED_GAP
+        above_next_cost = np.nextafter(cost * (1 + 4 * self.noise) - self.unit, np.inf)
+        return min(above_next_cost, cost * (1 - gap))
+
+    def round_up(self, bound: float) -> float:
+        """The strongest bound that follows from `bound`."""
+        if not self.unit or not 0 < bound < self.unit * EXACT_INTEGERS:
+            return max(bound, 0.0)
+        steps = math.ceil(Fraction(bound) / Fraction(self.unit * (1 + self.noise)))
+        return max(bound, steps * self.unit * (1 - self.noise))
+
+
+def find_grid(weights: Floats, unlisted: float = 0.0) -> Grid:
+    sizes = np.abs(np.append(weights, unlisted))
+    sizes = sizes[(sizes > 0) & (sizes < np.inf)]
+    if np.array_equal(sizes, np.rint(sizes)):
+        if sizes.max(initial=0) >= EXACT_INTEGERS:
+            return Grid(1.0, 0.0, 0.0)
+        return Grid(float(np.gcd.reduce(sizes.astype(np.int64))) or 1.0, 0.0, 0.0)
+    smallest, division = float(sizes.min()), 1
+    if sizes.max() > smallest * EXACT_INTEGERS:
+        return Grid()
+    for sample in (sizes[:100], sizes):  # real weights fail on the first few
+        while True:
+            multiples = sample / (smallest / division)
+            errors = np.abs(multiples / np.rint(multiples) - 1)
+            if errors.max() <= ALLOWED_NOISE:
+                break
+            misfit = Fraction(multiples[errors.argmax()])
+            finer = misfit.limit_denominator(FINEST_DIVISION // division).denominator
+            if finer == 1:
+                return Grid()
+            division *= finer
+    return Grid(smallest / division, float(errors.max()) + 1e-14)

@@ -1,0 +1,67 @@
+"""The best partition and bound so far for each component."""
+
+from collections import Counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wtgpp.exact.grid import find_grid
+from wtgpp.model.arrays import Ints
+from wtgpp.model.instance import Parts
+from wtgpp.model.options import Progress
+
+
+class Finding(NamedTuple):
+    """What one stage learned about one component."""
+
+    labels: Ints  # below the component's size
+    cost: float
+    bound: float
+    stage: str
+    proof: Any = None
+
+
+class Ledger:
+    """Holds a feasible partition and a valid bound at all times, so work can stop at any time."""
+
+    def __init__(self, parts: Parts, start: Ints | None) -> None:
+        self.parts = parts
+        self.grid = find_grid(parts.weights, parts.unlisted)
+        self.offsets = np.repeat(parts.node_start[:-1], parts.counts)
+        self.labels = (np.arange(len(parts.nodes)) - self.offsets).astype(np.int32)
+        self.costs = np.add.reduceat(np.maximum(parts.weights, 0), parts.pair_start[:-1])
+        self.bounds = np.zeros(len(parts))
+        self.closed = np.zeros(len(parts), bool)
+        self.closed_by: Counter[str] = Counter()
+        self.proofs: dict[int, Any] = {}
+        if start is not None:
+            for part in range(len(parts)):
+                labels = np.unique(start[parts.nodes[parts.span(part)]], return_inverse=True)[1]
+                self.record(part, Finding(labels, parts.instance(part).cost(labels), 0.0, "start"))
+
+    @property
+    def open_parts(self) -> list[int]:
+        return np.flatnonzero(~self.closed).tolist()
+
+    def best(self, part: int) -> Ints:
+        return self.labels[self.parts.span(part)].copy()
+
+    def record(self, part: int, finding: Finding) -> None:
+        if finding.cost < self.costs[part]:
+            self.labels[self.parts.span(part)], self.costs[part] = finding.labels, finding.cost
+        if finding.bound >= self.bounds[part]:
+            self.bounds[part] = finding.bound
+            if finding.proof is not None:
+                self.proofs[part] = finding.proof
+        if not self.closed[part] and self.bounds[part] >= self.grid.needed(self.costs[part]):
+            self.closed[part] = True
+            self.closed_by[finding.stage] += 1
+
+    def lower_bound(self) -> float:
+        rounded = [self.grid.round_up(bound) for bound in self.bounds.tolist()]
+        return float(np.minimum(rounded, self.costs).sum())
+
+    def progress(self, offset: float) -> Progress:
+        bound = float(np.minimum(self.bounds, self.costs).sum())
+        cost = float(self.costs.sum())
+        return Progress(int(self.closed.sum()), len(self.parts), offset + cost, offset + bound)
