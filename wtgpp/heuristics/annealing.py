@@ -1,0 +1,153 @@
+"""Simulated annealing on a dense table of whole numbers."""
+
+import numpy as np
+
+from wtgpp.heuristics.rng import uniform
+from wtgpp.jit import fast_kernel
+from wtgpp.model.arrays import Floats, Ints
+
+ROW_LIMIT = 2**28  # no row of a table sums to more in absolute value, the diagonal apart
+OWN = 2**30  # taken off the diagonal, so that a node's least affinity is that to its own cluster
+NOISE_LENGTH = 4096
+
+
+@fast_kernel
+def whole_numbers(weights: Floats) -> Ints:
+    """The table that `anneal` takes: its sums are exact, and fit twice as many to a register.
+
+    A pair that repels more than all its node's attractions is never joined, so it is clipped.
+    """
+    n = len(weights)
+    floor = np.zeros(n)
+    for node in range(n):
+        total = 0.0
+        for other in range(n):
+            total += max(weights[node, other], 0.0)
+        floor[node] = -2 * total
+    largest = 1e-290
+    for node in range(n):
+        total = 0.0
+        for other in range(n):
+            total += abs(max(weights[node, other], min(floor[node], floor[other])))
+        largest = max(largest, total)
+    scale = 2.0 ** np.floor(np.log2(ROW_LIMIT / largest))
+    table = np.empty((n, n), np.int32)
+    for node in range(n):
+        for other in range(n):
+            table[node, other] = max(weights[node, other], min(floor[node], floor[other])) * scale
+        table[node, node] = -OWN
+    return table
+
+
+@fast_kernel
+def anneal(
+    table: Ints,
+    best: Ints,
+    sweeps: int,
+    first_rate: float,
+    last_rate: float,
+    temperature: float,
+    noise: Floats,
+    rng: Ints,
+    flag: Ints,
+) -> float:
+    """Anneal from `best`, and leave in it the best partition met in the second half of the run.
+
+    Each sweep offers each node its best other cluster. The temperature is steered so that the share
+    of nodes that accept a loss falls from `first_rate` to `last_rate`, whatever the unit of the
+    weights. `noise` holds exponential variates. Returns the temperature that suited `first_rate`.
+    """
+    n = len(best)
+    labels = np.empty(n, np.int32)
+    affinity = np.empty((n + 1, n), np.int32)  # a row is cleared when first used
+    size = np.zeros(n + 1, np.int32)
+    slots = np.empty(n + 1, np.int32)  # the clusters in use come first
+    high, low, waiting = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
+    cleared = 0
+    for node in range(n):
+        labels[node] = best[node]
+        size[labels[node]] += 1
+        cleared = max(cleared, labels[node] + 1)
+    used, unused = 0, n
+    for cluster in range(n, -1, -1):
+        if size[n - cluster]:
+            slots[used] = n - cluster
+            used += 1
+        if not size[cluster]:
+            slots[unused] = cluster
+            unused -= 1
+        if cluster < cleared:
+            for other in range(n):
+                affinity[cluster, other] = 0
+    for node in range(n):
+        own = labels[node]
+        for other in range(n):
+            affinity[own, other] += table[node, other]
+
+    value, best_value, first_temperature = 0, 0, temperature
+    wanted, decay = first_rate * n, (last_rate / first_rate) ** (1 / sweeps)
+    for sweep in range(sweeps):
+        if flag[0]:
+            break
+        # Most nodes stay put, and a pass over whole rows finds those many times faster.
+        for node in range(n):
+            high[node], low[node] = -OWN, 0
+        for slot in range(used):
+            cluster = slots[slot]
+            for node in range(n):
+                high[node] = max(high[node], affinity[cluster, node])
+                low[node] = min(low[node], affinity[cluster, node])
+        draw = int(uniform(rng) * 2**40)
+        luck = noise[draw % NOISE_LENGTH :]
+        heat = np.float32(temperature)
+        for node in range(n):
+            staying = np.int32(low[node] + OWN)
+            leaving = np.int32(max(high[node], 0) if staying else high[node])
+            low[node] = np.float32(np.int32(staying - leaving)) <= heat * luck[node]
+        count = 0
+        for node in range(n):
+            waiting[count] = node
+            count += low[node]
+
+        losses = 0
+        for turn in range(count):
+            node = waiting[turn]
+            own = labels[node]
+            salt = ((draw >> 12) + 40503 * turn) & 0xFFFF  # breaks ties at random
+            key = (0 if size[own] > 1 else -OWN) << 16 | (slots[used] ^ salt)
+            for slot in range(used):
+                key = max(key, np.int64(affinity[slots[slot], node]) << 16 | (slots[slot] ^ salt))
+            target, loss = (key & 0xFFFF) ^ salt, affinity[own, node] + OWN - (key >> 16)
+            if loss > heat * luck[node] or key >> 16 < -ROW_LIMIT:
+                continue
+            if not size[target]:
+                used += 1
+                if target >= cleared:
+                    cleared = target + 1
+                    for other in range(n):
+                        affinity[target, other] = 0
+            for other in range(n):
+                affinity[own, other] -= table[node, other]
+            for other in range(n):
+                affinity[target, other] += table[node, other]
+            labels[node] = target
+            size[target] += 1
+            size[own] -= 1
+            if not size[own]:
+                used -= 1
+                for slot in range(used):
+                    if slots[slot] == own:
+                        slots[slot], slots[used] = slots[used], own
+            value -= loss
+            losses += loss > 0
+
+        if 2 * sweep <= sweeps or value > best_value:
+            best_value = value
+            for node in range(n):
+                best[node] = labels[node]
+        temperature *= 1 + 0.15 * max(wanted - losses, -2 * wanted - 2) / (wanted + 2)
+        temperature = min(max(temperature, 0.1), OWN)
+        wanted *= decay
+        if 8 * sweep <= sweeps:
+            first_temperature = temperature
+    return first_temperature

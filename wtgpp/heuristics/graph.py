@@ -1,0 +1,92 @@
+"""An instance as adjacency lists, and its contraction to a coarser one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from wtgpp.jit import kernel
+from wtgpp.model.arrays import Floats, Ints
+from wtgpp.model.instance import Instance
+
+
+class Graph(NamedTuple):
+    """Every pair weighs `unlisted * sizes[u] * sizes[v]`, plus its `bonus` if it is listed.
+
+    The weight from a node to a cluster thus needs only the node's list and the cluster's size.
+    """
+
+    start: Ints  # the list of node v runs from start[v] to start[v + 1]
+    neighbour: Ints
+    bonus: Floats
+    sizes: Floats
+    unlisted: float
+
+
+def graph_of(instance: Instance) -> Graph:
+    """The lists of an instance whose weights are finite."""
+    first, second = (np.require(side, np.int32, "CW") for side in (instance.first, instance.second))
+    weights = np.require(instance.weights, float, "CW")
+    sizes, unlisted = instance.sizes.astype(float), float(instance.unlisted)
+    return Graph(*_lists(first, second, weights, sizes, unlisted), sizes, unlisted)
+
+
+def contracted(graph: Graph, pieces: Ints) -> Graph:
+    """One node for each label in `pieces`, which run from 0 without gaps."""
+    sizes = np.bincount(pieces, graph.sizes)
+    return Graph(*_merged_lists(graph, pieces, len(sizes)), sizes, graph.unlisted)
+
+
+def singletons(count: int) -> Ints:
+    return np.arange(count, dtype=np.int32)
+
+
+def compact(labels: Ints) -> Ints:
+    """The same partition, with labels from 0 without gaps."""
+    return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1)[labels]
+
+
+@kernel
+def _lists(
+    first: Ints, second: Ints, weights: Floats, sizes: Floats, unlisted: float
+) -> tuple[Ints, Ints, Floats]:
+    start = np.zeros(len(sizes) + 2, np.int64)
+    for pair in range(len(first)):
+        start[first[pair] + 2] += 1
+        start[second[pair] + 2] += 1
+    for node in range(len(sizes)):
+        start[node + 2] += start[node + 1]
+    neighbour, bonus = np.empty(2 * len(first), np.int32), np.empty(2 * len(first))
+    for pair in range(len(first)):
+        u, v = first[pair], second[pair]
+        neighbour[start[u + 1]], neighbour[start[v + 1]] = v, u
+        bonus[start[u + 1]] = bonus[start[v + 1]] = weights[pair] - unlisted * sizes[u] * sizes[v]
+        start[u + 1] += 1
+        start[v + 1] += 1
+    return start[:-1], neighbour, bonus
+
+
+@kernel
+def _merged_lists(graph: Graph, pieces: Ints, count: int) -> tuple[Ints, Ints, Floats]:
+    head, following = np.empty(count, np.int32), np.empty(len(pieces), np.int32)
+    place = np.empty(count, np.int64)  # where a piece last stood in a list
+    for piece in range(count):
+        head[piece] = place[piece] = -1
+    for node in range(len(pieces)):
+        following[node], head[pieces[node]] = head[pieces[node]], node
+    start = np.zeros(count + 1, np.int64)
+    neighbour, bonus = np.empty(len(graph.bonus), np.int32), np.empty(len(graph.bonus))
+    filled = 0
+    for piece in range(count):
+        node = head[piece]
+        while node >= 0:
+            for edge in range(graph.start[node], graph.start[node + 1]):
+                other = pieces[graph.neighbour[edge]]
+                if place[other] >= start[piece]:
+                    bonus[place[other]] += graph.bonus[edge]
+                elif other != piece:
+                    place[other], neighbour[filled] = filled, other
+                    bonus[filled] = graph.bonus[edge]
+                    filled += 1
+            node = following[node]
+        start[piece + 1] = filled
+    return start, neighbour[:filled], bonus[:filled]

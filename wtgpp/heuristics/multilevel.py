@@ -1,0 +1,78 @@
+"""Local search on adjacency lists: move nodes, then ever larger pieces of clusters.
+
+The scheme is that of the Leiden algorithm (Traag, Waltman and van Eck 2019).
+"""
+
+import numpy as np
+
+from wtgpp.heuristics.graph import Graph, compact, contracted, singletons
+from wtgpp.heuristics.rng import shuffled
+from wtgpp.jit import kernel
+from wtgpp.model.arrays import Ints
+
+ROUNDING = 1e-13  # a gain counts when it exceeds this share of the node's attractions
+
+
+def settle(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> Ints:
+    """Improve a partition until no move of a node and no merge of two clusters helps."""
+    labels = compact(labels)
+    while not flag[0]:
+        move_nodes(graph, labels, rng, flag)
+        labels = compact(labels)
+        merged = singletons(labels.max() + 1)
+        if flag[0] or not move_nodes(contracted(graph, labels), merged, rng, flag):
+            break
+        labels = merged[labels]
+    return labels
+
+
+@kernel
+def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
+    """Move nodes to their best clusters until none gains. True if any moved."""
+    start, neighbour, bonus, sizes, unlisted = graph
+    n = len(labels)
+    order = shuffled(n, rng)
+    mass, pull = np.zeros(n + 1), np.zeros(n + 1)
+    empty, spare = np.empty(n + 1, np.int32), 0
+    for node in range(n):
+        mass[labels[node]] += sizes[node]
+    for cluster in range(n):
+        empty[spare] = cluster
+        spare += mass[cluster] == 0
+    resting = np.zeros(n, np.bool_)
+    changed, everyone = False, True
+    while True:
+        moved = False
+        for node in order:
+            if resting[node] and not everyone:
+                continue
+            if flag[0]:
+                return changed
+            resting[node] = True
+            own, repulsion, attraction = labels[node], unlisted * sizes[node], 0.0
+            for edge in range(start[node], start[node + 1]):
+                pull[labels[neighbour[edge]]] += bonus[edge]
+                attraction += max(bonus[edge], 0.0)
+            mass[own] -= sizes[node]
+            target, most = own, pull[own] + repulsion * mass[own] + ROUNDING * attraction
+            if most < 0 and mass[own] > 0:
+                target, most = empty[spare - 1], 0.0
+            for edge in range(start[node], start[node + 1]):
+                cluster = labels[neighbour[edge]]
+                affinity = pull[cluster] + repulsion * mass[cluster]
+                if affinity > most and pull[cluster] > 0:
+                    target, most = cluster, affinity
+                pull[cluster] = 0.0
+            if target != own:
+                changed = moved = True
+                labels[node] = target
+                spare -= mass[target] == 0
+                empty[spare] = own
+                spare += mass[own] == 0
+                for edge in range(start[node], start[node + 1]):
+                    resting[neighbour[edge]] = False
+            mass[target] += sizes[node]
+        # A change of size also reaches nodes that are no neighbours, so the last pass takes all.
+        if everyone and not moved:
+            return changed
+        everyone = not moved
