@@ -1,16 +1,38 @@
 """The public names. Nothing imported here may load numba, scipy, polars or networkx."""
 
+from wtgpp.evaluation.lemmas import LemmaReport, check_lemmas
 from wtgpp.model.errors import InputError
 from wtgpp.model.known import Known
 from wtgpp.model.result import Result, Status
+from wtgpp.model.scores import corrected_rand, f_measure
 from wtgpp.model.similarities import Similarities
 from wtgpp.solver import solve
+from wtgpp.thresholds.hierarchy import Hierarchy
+from wtgpp.thresholds.levels import Level
+from wtgpp.thresholds.nesting import bottom_up, top_down
+from wtgpp.thresholds.optima import Optima, all_optima
+from wtgpp.thresholds.overlapping import Overlap, overlap
+from wtgpp.thresholds.sweeping import Sweep, sweep
 
 __all__ = [
+    "Hierarchy",
     "InputError",
     "Known",
+    "LemmaReport",
+    "Level",
+    "Optima",
+    "Overlap",
     "Result",
     "Similarities",
     "Status",
+    "Sweep",
+    "all_optima",
+    "bottom_up",
+    "check_lemmas",
+    "corrected_rand",
+    "f_measure",
+    "overlap",
     "solve",
+    "sweep",
+    "top_down",
 ]

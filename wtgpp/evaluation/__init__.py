@@ -1,0 +1,1 @@
+"""Judging partitions: lemma checks and the comparison of heuristics."""

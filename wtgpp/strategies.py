@@ -1,0 +1,64 @@
+"""Hypothesis strategies: state a conjecture, and get a minimal counterexample.
+
+Needs the `hypothesis` extra. The defaults are small and full of ties, where claims tend to break.
+"""
+
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from wtgpp.model.similarities import Similarities
+
+try:
+    from hypothesis import strategies as st
+except ImportError as error:
+    raise ImportError("wtgpp.strategies needs hypothesis: install wtgpp[hypothesis]") from error
+
+__all__ = ["Table", "partitions", "similarities", "thresholds"]
+
+DIGITS = st.integers(0, 9)
+
+
+class Table(Similarities):
+    """Similarities that print in full, so that a counterexample can be read and pasted."""
+
+    def __repr__(self) -> str:
+        rows = self.to_numpy().tolist()
+        return repr([[int(cell) if cell.is_integer() else cell for cell in row] for row in rows])
+
+    def _repr_pretty_(self, printer: Any, _: bool) -> None:
+        printer.text(repr(self))
+
+
+@st.composite
+def similarities(
+    draw: st.DrawFn,
+    min_objects: int = 1,
+    max_objects: int = 6,
+    values: st.SearchStrategy[float] = DIGITS,
+) -> Table:
+    """A full table over the objects 0, 1, ... It shrinks to fewer objects and smaller values."""
+    rows = [draw(st.lists(values, min_size=size, max_size=size)) for size in range(min_objects)]
+    while len(rows) < max_objects and draw(st.integers(0, 7)):
+        rows.append(draw(st.lists(values, min_size=len(rows), max_size=len(rows))))
+    pairs = list(combinations(range(len(rows)), 2))
+    first, second = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
+    listed = np.array([rows[later][earlier] for earlier, later in pairs], float)
+    return Table(tuple(range(len(rows))), first, second, listed)
+
+
+def thresholds(
+    min_levels: int = 2, max_levels: int = 3, values: st.SearchStrategy[float] = DIGITS
+) -> st.SearchStrategy[list[float]]:
+    """Distinct thresholds, ascending."""
+    return st.lists(values, min_size=min_levels, max_size=max_levels, unique=True).map(sorted)
+
+
+@st.composite
+def partitions(draw: st.DrawFn, count: int) -> list[int]:
+    """A label for each of `count` objects. It shrinks to one cluster."""
+    labels: list[int] = []
+    for _ in range(count):
+        labels.append(draw(st.integers(0, max(labels, default=-1) + 1)))
+    return labels

@@ -1,0 +1,1 @@
+"""Many thresholds at once: sweeps and hierarchies, and the steps that follow a partition."""

@@ -1,0 +1,150 @@
+"""One level at which each object keeps its mean: `sum over v of w(uv) x(uv) >= 0`.
+
+The level is first solved without those rows. Only a region in which an object then falls short
+goes to the ILP. Regions are joined by positive pairs of *objects*: two merged clusters may repel
+each other on the whole, and yet one may hold what an object of the other needs.
+"""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from wtgpp.highs import Rows
+from wtgpp.model.arrays import Bools, Ints
+from wtgpp.model.limits import Stop
+from wtgpp.model.options import Options
+from wtgpp.model.partitions import connected_components, leaders
+from wtgpp.model.problem import Problem
+from wtgpp.model.result import Result, Status, counted
+from wtgpp.model.similarities import Similarities
+from wtgpp.solver import solve_problem
+from wtgpp.thresholds.means import ExactTable
+from wtgpp.thresholds.planning import result_for
+from wtgpp.thresholds.ranges import written
+
+MOST_NODES = 1_000  # in one region's ILP
+MOST_ROW_ENTRIES = 10_000_000  # its objects times its nodes
+
+
+def solve_with_means(table: ExactTable, problem: Problem, options: Options, stop: Stop) -> Result:
+    began = time.perf_counter()
+    rule = MeanRule(table, problem)
+    free = result = solve_problem(problem, options, stop)
+    regions = problem.merging(problem.objects.linked()).together
+    settled, gap, notes = np.zeros(len(regions), bool), 0.0, rule.notes()
+    while (short := rule.broken_by(result.labels)).any():
+        labels = rule.undo(result.labels, short)
+        for objects, region in _cut_out(problem, regions, np.unique(regions[short])):
+            start = np.unique(labels[objects], return_inverse=True)[1]
+            repaired, unproven = _repair(region, start, stop, notes)
+            labels[objects] = 2 * len(labels) + objects[repaired]
+            gap += unproven
+        # Solving the other regions again, with these fixed, gives their bound alone.
+        settled |= np.isin(regions, regions[short])
+        count = int(labels.max()) + 1
+        rest = problem.merging(np.where(settled, labels, count + np.arange(len(labels))))
+        rest = rest.inside(np.where(settled, labels, count + regions))
+        result = solve_problem(rest, options, stop, labels)
+    if result is not free:
+        bound = max(result.lower_bound - gap, free.lower_bound)
+        result = result_for(problem, result.labels, bound, stop.status or Status.HEURISTIC, free)
+    return replace(result, notes=(*result.notes, *notes), seconds=time.perf_counter() - began)
+
+
+class MeanRule:
+    """No object's mean is below the threshold.
+
+    The user's must-links may already hold an object below it. That one may sink no further, and
+    so the must-linked groups are always a feasible partition.
+    """
+
+    def __init__(self, table: ExactTable, problem: Problem) -> None:
+        self.table, self.problem = table, problem
+        self.floor = table.of_objects(problem.together, problem.threshold)
+        self.least = np.minimum(self.floor.excess, 0)
+
+    def broken_by(self, labels: Ints) -> Bools:
+        means = self.table.of_objects(labels, self.problem.threshold)
+        return (means.excess < self.least) & ~means.must_link
+
+    def undo(self, labels: Ints, short: Bools) -> Ints:
+        """With each cluster that has an object in `short` back in its must-linked groups."""
+        return np.where(np.isin(labels, labels[short]), len(labels) + self.problem.together, labels)
+
+    def notes(self) -> list[str]:
+        held = np.flatnonzero(self.floor.signs() < 0)
+        if not len(held):
+            return []
+        return [
+            f"at {written(self.problem.threshold)}, must-links alone put the mean of "
+            f"{counted(len(held), 'object')} below the threshold, "
+            f"such as {self.problem.similarities.ids[held[0]]}"
+        ]
+
+    def rows(self, column: Ints) -> Rows:
+        """The rule, given the ILP's variable for each two nodes."""
+        listed, node_of, count = self.table.similarities, self.problem.together, len(column)
+        ends = np.stack([listed.first, listed.second])
+        cells = ends.ravel() * count + node_of[ends[::-1].ravel()]
+        pairs, every = np.tile(np.bincount(node_of), len(listed)), np.arange(len(listed.values))
+        pulls = self.table.means(np.tile(every, 2), cells, pairs, self.problem.threshold)
+        pull = (pulls.excess / pulls.scale).astype(float).reshape(-1, count)
+        pull[np.arange(len(listed)), node_of] = 0
+        spare = ((self.floor.excess - self.least) / pulls.scale).astype(float)
+        binding = (np.minimum(pull, 0).sum(axis=1) < -spare) & ~self.floor.must_link
+        pull, spare, home = pull[binding], spare[binding], node_of[binding]
+        unit = np.abs(pull).max(axis=1)
+        row, other = np.nonzero(pull)
+        start = np.searchsorted(row, np.arange(len(pull) + 1))
+        # The rows lean outwards, so that rounding cuts off no tie; `broken_by` has the last word.
+        values, upper = -pull[row, other] / unit[row], spare / unit + 1e-12 * count
+        return Rows(start, column[home[row], other], values, upper)
+
+
+def _repair(region: Problem, start: Ints, stop: Stop, notes: list[str]) -> tuple[Ints, float]:
+    """The best partition that keeps the rule, as `start` does, and its cost less its bound."""
+    from wtgpp.exact.ilp import TransitivityIlp
+
+    instance, node_of, _ = region.contraction
+    node_start = np.empty(len(instance), np.int64)
+    node_start[node_of] = start
+    if len(instance) > MOST_NODES or len(instance) * len(node_of) > MOST_ROW_ENTRIES:
+        notes.append(
+            f"at {written(region.threshold)}, a region of {len(instance):,} clusters is too "
+            "large for the ILP; merges that break a mean were undone there"
+        )
+    elif not stop.reached():
+        rule = MeanRule(ExactTable(region.similarities, [region.threshold]), region)
+        ilp = TransitivityIlp(instance.dense())
+        ilp.add_rows(rule.rows(ilp.column))
+        while (solved := ilp.solve(stop, node_start)).labels is not None:
+            labels = np.unique(solved.labels, return_inverse=True)[1][node_of]
+            if not rule.broken_by(labels).any():
+                return labels, solved.cost - solved.bound
+            ilp.exclude(solved.labels)
+    return start, instance.cost(node_start)
+
+
+def _cut_out(problem: Problem, regions: Ints, chosen: Ints) -> Iterator[tuple[Ints, Problem]]:
+    """The objects of each chosen region, and the problem among them alone."""
+    table, rank = problem.similarities, np.zeros(len(regions), np.int32)
+    rank[chosen] = np.arange(1, len(chosen) + 1)
+    rank, local = rank[regions], np.zeros(len(regions), np.int32)
+
+    def by_region(first: Ints, second: Ints) -> list[Ints]:
+        owner = np.where(rank[first] == rank[second], rank[first], 0)
+        ends = np.cumsum(np.bincount(owner, minlength=len(chosen) + 1))
+        return list(np.split(np.argsort(owner, kind="stable"), ends)[1:-1])
+
+    everyone = np.arange(len(regions))
+    shares = (everyone, everyone), (table.first, table.second), problem.apart.T
+    for objects, pairs, apart in zip(*(by_region(*ends) for ends in shares), strict=True):
+        local[objects] = np.arange(len(objects))
+        listed = local[table.first[pairs]], local[table.second[pairs]], table.values[pairs]
+        part = Similarities(tuple(objects.tolist()), *listed, table.missing)
+        together = connected_components(
+            len(objects), local[objects], leaders(problem.together[objects])
+        )
+        yield objects, Problem(part, problem.threshold, together, local[problem.apart[apart]])

@@ -1,0 +1,140 @@
+"""The thesis's two hierarchies: each level is solved given the one before."""
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from wtgpp.model.arrays import Ints
+from wtgpp.model.labelling import Partition
+from wtgpp.model.limits import Stop
+from wtgpp.model.options import Options, Progress
+from wtgpp.model.problem import Problem
+from wtgpp.model.result import Result, Status
+from wtgpp.solver import solve_problem
+from wtgpp.thresholds.enforced_mean import solve_with_means
+from wtgpp.thresholds.hierarchy import Direction, Hierarchy
+from wtgpp.thresholds.levels import CUT_SHORT, Level
+from wtgpp.thresholds.means import ExactTable
+from wtgpp.thresholds.planning import KnownLike, Plan, make_plan, result_for
+from wtgpp.thresholds.ranges import Thresholds
+
+Solver = Callable[[Problem, Options, Stop], Result]
+RESERVED_SHARE = 0.25  # of a time limit, spread evenly, so that one hard level starves no other
+
+
+def top_down(
+    similarities: Any,
+    thresholds: Thresholds,
+    *,
+    gold: Partition = None,
+    method: str = "exact",
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    missing: float | None = None,
+    upper_bound: float | None = None,
+    known: KnownLike = None,
+    client: Any = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> Hierarchy:
+    """From the lowest threshold up, solve each cluster again by itself.
+
+    The arguments are those of `sweep`.
+
+    >>> table = [[0, 7, 7, 0], [7, 0, 6, 8], [7, 6, 0, 0], [0, 8, 0, 0]]
+    >>> [level.clusters for level in top_down(table, "3,6.75")]
+    [((0, 1, 2), (3,)), ((0, 1), (2,), (3,))]
+    """
+    options = Options(method, threads, seed, client=client, progress=progress)
+    with Stop(time_limit) as stop:
+        plan = make_plan(similarities, thresholds, options, gold, missing, upper_bound, known)
+        return build_hierarchy(plan, "top-down", stop)
+
+
+def bottom_up(
+    similarities: Any,
+    thresholds: Thresholds,
+    *,
+    enforce_mean: bool = False,
+    gold: Partition = None,
+    method: str = "exact",
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    missing: float | None = None,
+    upper_bound: float | None = None,
+    known: KnownLike = None,
+    client: Any = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> Hierarchy:
+    """From the highest threshold down, must-link each cluster and solve again.
+
+    With `enforce_mean`, each object's mean similarity to its cluster stays at or above the
+    threshold; the mean between two clusters may then exceed it. The other arguments are those
+    of `sweep`.
+
+    >>> table = [[0, 7, 7, 0], [7, 0, 6, 8], [7, 6, 0, 0], [0, 8, 0, 0]]
+    >>> [level.clusters for level in bottom_up(table, [6, 3])]
+    [((0, 2), (1, 3)), ((0, 1, 2, 3),)]
+    >>> bottom_up(table, [6, 3], enforce_mean=True).cut(3).clusters
+    ((0, 2), (1, 3))
+    """
+    options = Options(method, threads, seed, client=client, progress=progress)
+    with Stop(time_limit) as stop:
+        plan = make_plan(similarities, thresholds, options, gold, missing, upper_bound, known)
+        if not enforce_mean:
+            return build_hierarchy(plan, "bottom-up", stop)
+        table = ExactTable(plan.problem.similarities, plan.thresholds)
+        hierarchy = build_hierarchy(plan, "bottom-up", stop, partial(solve_with_means, table))
+        remarks = dict.fromkeys(
+            note for level in hierarchy for note in level.notes if note.startswith("at ")
+        )
+        return replace(hierarchy, enforces_mean=True, notes=(*hierarchy.notes, *remarks))
+
+
+def in_order(thresholds: list[float], direction: Direction | None) -> list[float]:
+    return sorted(thresholds, reverse=direction == "bottom-up")
+
+
+def nested_in(problem: Problem, labels: Ints, direction: Direction) -> Problem:
+    """The problem of the level that follows the partition `labels`."""
+    return problem.inside(labels) if direction == "top-down" else problem.merging(labels)
+
+
+def build_hierarchy(
+    plan: Plan,
+    direction: Direction,
+    stop: Stop,
+    solver: Solver = solve_problem,
+    free: Mapping[float, Result] | None = None,
+) -> Hierarchy:
+    """`free` has independent results; one that is optimal and nests needs no second solve."""
+    began, count = time.perf_counter(), len(plan.thresholds)
+    reserve = RESERVED_SHARE * stop.remaining / count if math.isfinite(stop.remaining) else 0.0
+    levels: list[Level] = []
+    for threshold in in_order(plan.thresholds, direction):
+        before = levels[-1] if levels else None
+        problem = plan.problem.at(threshold)
+        if before:
+            problem = nested_in(problem, before.labels, direction)
+        known = free[threshold] if free else None
+        if known and (
+            not before or (known.status is Status.OPTIMAL and problem.allows(known.labels))
+        ):
+            result = known
+        elif before and stop.status:
+            result = result_for(problem, before.labels, 0.0, stop.status, before)
+        else:
+            later = count - len(levels) - 1
+            share = max(stop.remaining - reserve * later, stop.remaining / (later + 1))
+            result = solver(problem, plan.options, stop.within(share))
+            if before and result.status in CUT_SHORT and problem.cost(before.labels) < result.cost:
+                result = result_for(
+                    problem, before.labels, result.lower_bound, result.status, result
+                )
+        levels.append(plan.level(result, before.threshold if before else None))
+    seconds = time.perf_counter() - began
+    return Hierarchy(levels=tuple(levels), seconds=seconds, notes=plan.notes, direction=direction)

@@ -1,0 +1,149 @@
+"""Solve independent levels, and as few of them as possible.
+
+A partition's gain, the sum of `similarity - t` over its joined pairs, is linear in t, so the best
+gain is convex in t, and so is the amount by which any one partition falls short of it. Hence a
+partition that is optimal at two thresholds is optimal between them. Levels are therefore solved
+in waves, each halfway between those of the waves before.
+"""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from wtgpp.model.limits import Stop
+from wtgpp.model.options import Options, Progress
+from wtgpp.model.problem import Problem
+from wtgpp.model.result import Result, Status
+from wtgpp.parallel import run_all
+from wtgpp.solver import solve_problem
+from wtgpp.thresholds.levels import CUT_SHORT
+from wtgpp.thresholds.planning import Plan, result_for
+
+FIRST_WAVE = 16  # levels, at least; not the thread count, which must not change a result
+
+
+class Task(NamedTuple):
+    """One level, complete and picklable."""
+
+    problem: Problem
+    threshold: float
+    options: Options
+    share: float  # of the time that is left when it starts
+
+
+def solve_task(task: Task, stop: Stop) -> Result | None:
+    if stop.reached():
+        return None
+    own_stop = stop.within(stop.remaining * task.share)
+    return solve_problem(task.problem.at(task.threshold), task.options, own_stop)
+
+
+def solve_levels(plan: Plan, stop: Stop) -> list[Result]:
+    """A result for each threshold, in ascending order."""
+    schedule = _Schedule(plan)
+    with suppress(KeyboardInterrupt):  # a second Ctrl-C, or one that meets the compiler
+        # A level that outran its share of a time limit tries again with what the others left.
+        while schedule.unfinished() and not stop.reached():
+            schedule.run_waves(stop)
+    return schedule.completed(stop)
+
+
+class _Schedule:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.found: dict[float, Result] = {}
+        self.untried: set[float] = set()
+
+    def finished(self, threshold: float) -> bool:
+        return threshold in self.found and self.found[threshold].status not in CUT_SHORT
+
+    def unfinished(self) -> list[float]:
+        return [threshold for threshold in self.plan.thresholds if not self.finished(threshold)]
+
+    def run_waves(self, stop: Stop) -> None:
+        at, last = self.plan.thresholds, len(self.plan.thresholds) - 1
+        self.untried = set(self.unfinished())
+        stride = 1 << max((last // FIRST_WAVE).bit_length() - 1, 0)
+        self._run(sorted({*at[::stride], at[last]}), stop)
+        while (stride := stride // 2) and not stop.reached():
+            middles = range(stride, last, 2 * stride)
+            for middle in middles:
+                self._inherit(at[middle - stride], at[middle], at[min(middle + stride, last)])
+            self._run([at[middle] for middle in middles], stop)
+
+    def completed(self, stop: Stop) -> list[Result]:
+        """Levels that were cut short, or never begun, take what their neighbours can give."""
+        at, problem = self.plan.thresholds, self.plan.problem
+        for end in {at[0], at[-1]} - set(self.found):
+            self.found[end] = solve_problem(problem.at(end), self.plan.options, stop)
+        found = dict(self.found)
+        anchors = sorted(found)
+        for threshold in self.unfinished():
+            assert stop.status
+            below = anchors[max(int(np.searchsorted(anchors, threshold)) - 1, 0)]
+            above = anchors[min(np.searchsorted(anchors, threshold, "right"), len(anchors) - 1)]
+            borrowed = _between(problem, found[below], threshold, found[above], stop.status)
+            self._keep(borrowed)
+        return [self.found[threshold] for threshold in at]
+
+    def _inherit(self, below: float, threshold: float, above: float) -> None:
+        low, high = self.found[below], self.found[above]
+        if low.status is high.status is Status.OPTIMAL and np.array_equal(low.labels, high.labels):
+            result = _between(self.plan.problem, low, threshold, high, Status.HEURISTIC)
+            if result.status is Status.OPTIMAL:
+                self.found[threshold] = replace(result, closed_by={"neighbours": 1})
+                self.untried.discard(threshold)
+
+    def _run(self, wave: list[float], stop: Stop) -> None:
+        # High thresholds are the quick ones: done first, they leave their time to the rest.
+        wave = [threshold for threshold in reversed(wave) if threshold in self.untried]
+        options, waiting = self.plan.options, len(self.untried)
+        self.untried -= set(wave)
+        threads = options.thread_count
+        inner = replace(options, threads=max(threads // max(len(wave), 1), 1), progress=None)
+        tasks = [
+            Task(self.plan.problem, threshold, inner, min(threads / (waiting - started), 1))
+            for started, threshold in enumerate(wave)
+        ]
+
+        def work(task: Task, stop: Stop) -> None:
+            if result := solve_task(task, stop):
+                self._keep(result)
+
+        run_all(work, tasks, stop, threads, self._report if options.progress else None)
+
+    def _keep(self, new: Result) -> None:
+        old = self.found.get(new.threshold)
+        if old and new.status in CUT_SHORT:
+            labels = min(old, new, key=lambda result: result.cost).labels
+            bound = max(old.lower_bound, new.lower_bound)
+            new = result_for(self.plan.problem.at(new.threshold), labels, bound, new.status, old)
+        self.found[new.threshold] = new
+
+    def _report(self) -> None:
+        assert self.plan.options.progress
+        results, total = list(self.found.values()), len(self.plan.thresholds)
+        done = sum(result.status not in CUT_SHORT for result in results)
+        cost, bound = sum(r.cost for r in results), sum(r.lower_bound for r in results)
+        self.plan.options.progress(Progress(done, total, cost, bound))
+
+
+def _between(
+    problem: Problem, low: Result, threshold: float, high: Result, unproven: Status
+) -> Result:
+    """The cheaper of two levels' partitions at a threshold between them, and a bound from both."""
+    here = problem.at(threshold)
+    best = min(low, high, key=lambda level: here.cost(level.labels))
+    if not low.threshold < threshold < high.threshold:
+        return result_for(here, best.labels, 0.0, unproven, best)
+
+    def shortfall(level: Result) -> float:
+        if np.array_equal(level.labels, best.labels):
+            return level.cost - level.lower_bound
+        return problem.at(level.threshold).cost(best.labels) * (1 + 1e-9) - level.lower_bound
+
+    share = (threshold - low.threshold) / (high.threshold - low.threshold)
+    bound = here.cost(best.labels) - (1 - share) * shortfall(low) - share * shortfall(high)
+    return result_for(here, best.labels, bound, unproven, best)

@@ -1,0 +1,155 @@
+"""Independent optima over many thresholds."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wtgpp.model.labelling import Partition
+from wtgpp.model.limits import Stop
+from wtgpp.model.options import Options, Progress
+from wtgpp.model.partitions import leaders
+from wtgpp.thresholds.hierarchy import Direction, Hierarchy
+from wtgpp.thresholds.levels import CUT_SHORT, Levels
+from wtgpp.thresholds.nesting import build_hierarchy
+from wtgpp.thresholds.planning import KnownLike, Plan, make_plan
+from wtgpp.thresholds.ranges import Thresholds, written
+from wtgpp.thresholds.scheduling import solve_levels
+
+CROSSINGS_SHOWN = 5
+
+
+class Crossing(NamedTuple):
+    """Neighbouring levels that do not nest."""
+
+    lower: float
+    higher: float
+    pair: tuple[Hashable, Hashable]  # apart at the lower threshold, yet together at the higher
+
+    def __str__(self) -> str:
+        return (
+            f"{written(self.lower)} and {written(self.higher)} do not nest: "
+            f"{self.pair[0]} and {self.pair[1]} are together only at the higher"
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Sweep(Levels):
+    """Independent clusterings by ascending threshold, and the two hierarchies over the same."""
+
+    top_down: Hierarchy | None = None
+    bottom_up: Hierarchy | None = None
+
+    @cached_property
+    def crossings(self) -> tuple[Crossing, ...]:
+        """Where neighbouring levels fail to nest."""
+        found = []
+        for low, high in pairwise(self):
+            leader = leaders(high.labels)
+            strays = np.flatnonzero(low.labels[leader] != low.labels)
+            if len(strays):
+                pair = self.ids[leader[strays[0]]], self.ids[strays[0]]
+                found.append(Crossing(low.threshold, high.threshold, pair))
+        return tuple(found)
+
+    @property
+    def hierarchies(self) -> tuple[Hierarchy, ...]:
+        return tuple(each for each in (self.top_down, self.bottom_up) if each is not None)
+
+    def excess(self, direction: Direction) -> tuple[float | None, ...]:
+        """What a hierarchy costs above each level; None where either one was cut short."""
+        nested = {
+            level.threshold: level
+            for hierarchy in self.hierarchies
+            for level in hierarchy
+            if hierarchy.direction == direction and level.status not in CUT_SHORT
+        }
+        return tuple(
+            nested[free.threshold].cost - free.cost
+            if free.threshold in nested and free.status not in CUT_SHORT
+            else None
+            for free in self
+        )
+
+    def rows(self) -> list[dict[str, Any]]:
+        rows = super().rows()
+        for hierarchy in self.hierarchies:
+            for row, excess in zip(rows, self.excess(hierarchy.direction), strict=True):
+                row[f"{hierarchy.direction.replace('-', '_')}_excess"] = excess
+        return rows
+
+    def _findings(self) -> list[str]:
+        lines = super()._findings()
+        lines += map(str, self.crossings[:CROSSINGS_SHOWN])
+        if len(self.crossings) > CROSSINGS_SHOWN:
+            lines.append(f"nor do {len(self.crossings) - CROSSINGS_SHOWN:,} more neighbours")
+        if not self.crossings and len(self) > 1:
+            lines.append("the levels nest")
+        for hierarchy in self.hierarchies:
+            excess = zip(self.excess(hierarchy.direction), self.thresholds, strict=True)
+            if dearer := [(amount, at) for amount, at in excess if amount and amount > 0]:
+                most, at = max(dearer)
+                lines.append(
+                    f"{hierarchy.direction} costs more at {len(dearer):,} of {len(self):,} levels, "
+                    f"by up to {most:.6g} (at {written(at)})"
+                )
+        return lines
+
+
+def sweep(
+    similarities: Any,
+    thresholds: Thresholds,
+    *,
+    gold: Partition = None,
+    hierarchies: bool = True,
+    method: str = "exact",
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    missing: float | None = None,
+    upper_bound: float | None = None,
+    known: KnownLike = None,
+    client: Any = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> Sweep:
+    """Solve at each threshold by itself.
+
+    Args:
+        similarities: As for `solve`, like the options not listed here.
+        thresholds: Numbers in any order, or text such as "6,3" or "5:150:5".
+        gold: A gold standard, such as a mapping from ids to classes. Each level then has its
+            `f_measure` and `corrected_rand`, and `best` is the level with the highest F-measure.
+        hierarchies: Also build both hierarchies, to show what nesting costs.
+        time_limit: Seconds for all levels together.
+
+    >>> table = [[0, 7, 7, 0], [7, 0, 6, 8], [7, 6, 0, 0], [0, 8, 0, 0]]
+    >>> levels = sweep(table, "3,6")
+    >>> [level.clusters for level in levels]
+    [((0, 1, 2), (3,)), ((0, 2), (1, 3))]
+    >>> levels.crossings, levels.excess("bottom-up")
+    ((Crossing(lower=3.0, higher=6.0, pair=(1, 3)),), (1.0, 0.0))
+    """
+    options = Options(method, threads, seed, client=client, progress=progress)
+    with Stop(time_limit) as stop:
+        plan = make_plan(similarities, thresholds, options, gold, missing, upper_bound, known)
+        return run_sweep(plan, stop, hierarchies)
+
+
+def run_sweep(plan: Plan, stop: Stop, hierarchies: bool = True) -> Sweep:
+    began = perf_counter()
+    free = dict(zip(plan.thresholds, solve_levels(plan, stop), strict=True))
+    down = up = None
+    if hierarchies:
+        down = build_hierarchy(plan, "top-down", stop.within(stop.remaining / 2), free=free)
+        up = build_hierarchy(plan, "bottom-up", stop, free=free)
+    return Sweep(
+        levels=tuple(map(plan.level, free.values())),
+        seconds=perf_counter() - began,
+        notes=plan.notes,
+        top_down=down,
+        bottom_up=up,
+    )
