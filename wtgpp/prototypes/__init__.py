@@ -1,0 +1,1 @@
+"""Clustering into a fixed number of classes, each described by a prototype."""

@@ -1,0 +1,15 @@
+"""The inner loop of the Lagrangian ascent, loaded only when a search turns out to be long."""
+
+from wtgpp.jit import fast_kernel
+from wtgpp.model.arrays import Floats, Ints
+
+
+@fast_kernel
+def medoid_values(costs: Floats, medoids: Ints, prices: Floats, values: Floats) -> None:
+    """These values steer the ascent; every bound is computed again without them."""
+    for place in range(len(medoids)):
+        row = costs[medoids[place]]
+        total = 0.0
+        for i in range(len(prices)):
+            total += min(row[i] - prices[i], 0.0)
+        values[place] = total
