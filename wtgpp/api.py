@@ -6,6 +6,11 @@ from wtgpp.model.known import Known
 from wtgpp.model.result import Result, Status
 from wtgpp.model.scores import corrected_rand, f_measure
 from wtgpp.model.similarities import Similarities
+from wtgpp.prototypes.centres import Features, centres
+from wtgpp.prototypes.medoids import medoids
+from wtgpp.prototypes.results import CentreResult, MedoidResult
+from wtgpp.prototypes.table import Dissimilarities
+from wtgpp.prototypes.usage import Visits
 from wtgpp.solver import solve
 from wtgpp.thresholds.hierarchy import Hierarchy
 from wtgpp.thresholds.levels import Level
@@ -15,22 +20,29 @@ from wtgpp.thresholds.overlapping import Overlap, overlap
 from wtgpp.thresholds.sweeping import Sweep, sweep
 
 __all__ = [
+    "CentreResult",
+    "Dissimilarities",
+    "Features",
     "Hierarchy",
     "InputError",
     "Known",
     "LemmaReport",
     "Level",
+    "MedoidResult",
     "Optima",
     "Overlap",
     "Result",
     "Similarities",
     "Status",
     "Sweep",
+    "Visits",
     "all_optima",
     "bottom_up",
+    "centres",
     "check_lemmas",
     "corrected_rand",
     "f_measure",
+    "medoids",
     "overlap",
     "solve",
     "sweep",

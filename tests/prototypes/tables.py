@@ -21,7 +21,9 @@ def random_table(kind, count, seed):
         "integers": random.integers(1, 100, (count, count)),
         "ties": random.integers(0, 4, (count, count)),
         "reals": random.uniform(1, 2, (count, count)),
-        "sentinels": np.where(random.random((count, count)) < 0.1, 1e9, random.random((count, count))),
+        "sentinels": np.where(
+            random.random((count, count)) < 0.1, 1e9, random.random((count, count))
+        ),
     }[kind]
     return np.triu(upper, 1) + np.triu(upper, 1).T
 

@@ -55,9 +55,18 @@ def test_means_match_scikit_learn():
     assert wtgpp.centres(IRIS.data, 3).cost == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("method", ["adaptive", "adaptive-literal"])
-def test_weights_find_the_iris_species_in_any_unit(method):
-    result = wtgpp.centres(IRIS.data * [1, 10, 1, 0.1], 3, method=method)
+def test_the_literal_weights_are_inverse_to_the_dispersions():
+    points = (
+        np.random.default_rng(0).normal(size=(80, 2)) * [1, 3] + np.repeat([0, 40], 40)[:, None]
+    )
+    result = wtgpp.centres(points, 2, method="adaptive-literal")
+    for label, weights in enumerate(result.weights):
+        spread = points[result.labels == label].std(axis=0)
+        assert weights == pytest.approx([spread[1] / spread[0], spread[0] / spread[1]])
+
+
+def test_weights_find_the_iris_species_in_any_unit():
+    result = wtgpp.centres(IRIS.data * [1, 10, 1, 0.1], 3, method="adaptive")
     assert corrected_rand(result, IRIS.target) > 0.85
     assert result.weights.prod(axis=1) == pytest.approx(np.ones(3))
 

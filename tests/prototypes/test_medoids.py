@@ -110,7 +110,9 @@ def test_the_literal_rule_has_weights_that_multiply_to_one():
     points = np.random.default_rng(0).normal(size=(40, 2)) + np.repeat([0, 50], 20)[:, None]
     result = wtgpp.medoids(distances(points), 2, method="adaptive-literal")
     assert result.weights.prod() == pytest.approx(1)
-    assert result.cost == pytest.approx(result.weights[result.labels] @ paid(distances(points), result))
+    assert result.cost == pytest.approx(
+        result.weights[result.labels] @ paid(distances(points), result)
+    )
     assert never_rises(result)
 
 
@@ -131,7 +133,12 @@ def test_hierarchical_is_the_usual_tree(linkage):
 def test_threads_and_layout_change_nothing(method):
     table = random_table("integers", 40, 1)
     expected = wtgpp.medoids(table, 5, method=method, threads=1)
-    for same in (np.asfortranarray(table), table.astype(np.uint8), squareform(table), table.tolist()):
+    for same in (
+        np.asfortranarray(table),
+        table.astype(np.uint8),
+        squareform(table),
+        table.tolist(),
+    ):
         result = wtgpp.medoids(same, 5, method=method, threads=3)
         assert (result.medoids, result.clusters) == (expected.medoids, expected.clusters)
 

@@ -36,7 +36,10 @@ def test_a_page_nobody_visited_is_far_from_all(measure):
 
 
 def test_a_visit_to_every_page_weighs_nothing_in_tfidf():
-    assert Visits.from_paths([["a", "b"]]).dissimilarities("tfidf").values.tolist() == [[0, 1], [1, 0]]
+    assert Visits.from_paths([["a", "b"]]).dissimilarities("tfidf").values.tolist() == [
+        [0, 1],
+        [1, 0],
+    ]
 
 
 def test_requests_in_any_order_equal_paths():

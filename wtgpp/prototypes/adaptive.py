@@ -13,8 +13,6 @@ from wtgpp.model.limits import Stop
 from wtgpp.prototypes.dynamic import Family, Prototypes, State
 from wtgpp.prototypes.medoid_family import Medoids
 
-FLOOR = 1e-3  # no class counts as tighter than this share of the mean cost without weights
-
 
 def geometric_mean(values: Floats, sizes: Ints | None = None) -> Floats:
     """Along the last axis, which is kept."""
@@ -68,7 +66,7 @@ class AdaptiveMedoids(LiteralMedoids):
 
     def __init__(self, plain: Medoids, mean_cost: float) -> None:
         super().__init__(plain)
-        self._floor = FLOOR * mean_cost
+        self._mean_cost = mean_cost  # without weights
         self._level = 1.0  # of the weights fitted last
 
     def _labels(self, medoids: Ints, costs: Floats, weights: Floats, previous: Ints | None) -> Ints:
@@ -90,8 +88,8 @@ class AdaptiveMedoids(LiteralMedoids):
     def _fit(self, costs: Floats, labels: Ints) -> tuple[Floats, float]:
         sizes = np.bincount(labels)
         dispersions = np.bincount(labels, costs[labels, self.plain.objects])
-        spreads = np.maximum(dispersions / sizes, self._floor)
+        # A few objects are no evidence of a tight class: a singleton counts as an ordinary one.
+        spreads = np.maximum(dispersions / sizes, self._mean_cost / sizes**2)
         self._level = float(geometric_mean(spreads, sizes)[0])
-        # The exponent is 0, and this is `weights @ dispersions`, unless a class is on the floor.
-        exponent = (dispersions / spreads).sum() / len(labels) - 1
-        return self._level / spreads, float(len(labels) * self._level * np.exp(exponent))
+        weights = self._level / spreads
+        return weights, float(weights @ dispersions)

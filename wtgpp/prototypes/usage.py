@@ -69,7 +69,9 @@ class Visits:
         return cls(names, csr_array(entries, shape=shape))
 
     def __repr__(self) -> str:
-        return f"Visits({counted(self.counts.shape[0], 'visit')}, {counted(len(self.pages), 'page')})"
+        return (
+            f"Visits({counted(self.counts.shape[0], 'visit')}, {counted(len(self.pages), 'page')})"
+        )
 
     def similarities(self, measure: str = "jaccard") -> Similarities:
         """Values from 0 to 1 for `solve`. Pages that share no visit have 0 and are not listed.
