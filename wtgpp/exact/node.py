@@ -1,0 +1,84 @@
+"""A subproblem: the partitions that agree with the decisions made so far."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wtgpp.exact.climb import Table
+from wtgpp.exact.pool import Pool, empty_pool, merged_rows
+from wtgpp.jit import kernel
+from wtgpp.model.arrays import Bools, Floats, Ints
+
+
+@dataclass
+class Node:
+    table: Table
+    x: Floats  # float32, the fractional point
+    pool: Pool
+    group: Ints  # for each node of the component, the node that it has become here
+    bound: float = 0.0
+    path: str = ""  # "1" for each branch that joined a pair, "0" for each that cut one
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def decided(self, joined: Bools, cut: Bools) -> "Node":
+        """With the marked pairs joined or cut. Contradictory marks cost the barrier."""
+        table, x, group = contract(self.table, self.x, joined, cut)
+        pool = merged_rows(self.pool, group)
+        return replace(self, table=table, x=x, pool=pool, group=group[self.group])
+
+    def child(self, u: int, v: int, together: bool) -> "Node":
+        pair, nothing = np.zeros((2, len(self), len(self)), bool)
+        pair[u, v] = pair[v, u] = True
+        child = self.decided(pair, nothing) if together else self.decided(nothing, pair)
+        child.path += "1" if together else "0"
+        return child
+
+
+def root(weights: Floats, barrier: float, typical: float) -> Node:
+    table = Table(np.maximum(weights, -barrier), barrier, 0.0, typical)
+    x = (weights > 0).astype(np.float32)
+    np.fill_diagonal(x, 1)
+    return Node(table, x, empty_pool(0, 0), np.arange(len(x), dtype=np.int32))
+
+
+@kernel
+def contract(table: Table, x: Floats, joined: Bools, cut: Bools) -> tuple[Table, Floats, Ints]:
+    """Merge the components of `joined` and forbid `cut`, moving what that costs to the offset."""
+    n, barrier = len(x), table.barrier
+    group, pending = np.full(n, -1, np.int32), np.empty(n, np.int32)
+    sizes, count = np.zeros(n), 0
+    for first in range(n):
+        if group[first] < 0:
+            group[first], pending[0], waiting = count, first, 1
+            while waiting:
+                waiting -= 1
+                u = pending[waiting]
+                sizes[count] += 1
+                for v in range(n):
+                    if joined[u, v] and group[v] < 0:
+                        group[v], pending[waiting] = count, v
+                        waiting += 1
+            count += 1
+
+    cutting, joining = np.zeros((count, count)), np.zeros((count, count))
+    merged_x = np.zeros((count, count), np.float32)
+    for u in range(n):
+        for v in range(n):
+            weight = table.weights[u, v]
+            forbidden = cut[u, v] or weight <= -barrier
+            cutting[group[u], group[v]] += max(weight, 0.0)
+            joining[group[u], group[v]] += np.inf if forbidden else max(-weight, 0.0)
+            merged_x[group[u], group[v]] += x[u, v]
+    weights, offset = np.zeros((count, count)), table.offset
+    for u in range(count):
+        forced = min(joining[u, u] / 2, barrier)
+        merged_x[u, u] = 1
+        for v in range(u):
+            forced += min(cutting[u, v], joining[u, v])
+            weight = weights[u, v] = weights[v, u] = max(cutting[u, v] - joining[u, v], -barrier)
+            mean = merged_x[u, v] / (sizes[u] * sizes[v]) if weight > -barrier else 0.0
+            merged_x[u, v] = merged_x[v, u] = mean
+        offset += forced
+    return Table(weights, barrier, offset, table.typical), merged_x, group

@@ -1,0 +1,93 @@
+"""Find violated rows of any shape, by a short tabu search from rows that already bind.
+
+Where stars stall, this is what closes the gap: it reaches 2-partition rows and beyond.
+"""
+
+import numpy as np
+from numpy import float32, int32
+
+from wtgpp.exact.pool import NODE_BITS, NODE_MASK, Pool, signature
+from wtgpp.heuristics.rng import uniform
+from wtgpp.jit import fast_kernel
+from wtgpp.model.arrays import Floats, Ints
+
+STEPS = 20
+TENURE = 3
+VIOLATION = 0.01
+MEMBER_PRICE = 0.02  # dense rows slow every sweep, so a new member has to earn this much
+JITTER = 0.05
+HASH_MASK = (1 << 17) - 1
+BARRED = 99.0
+
+
+@fast_kernel
+def add_variations(pool: Pool, x: Floats, tries: int, most_members: int, rng: Ints) -> None:
+    """Append up to `tries` new rows. `x` has ones on its diagonal."""
+    n, seeds = len(x), pool.used[0]
+    start, members, coefficients = pool.start, pool.members, pool.coefficients
+    jitter = np.empty(2 * n + 64, float32)
+    for index in range(len(jitter)):
+        jitter[index] = 2 + JITTER * uniform(rng)
+    seen, keys = np.zeros(HASH_MASK + 1, np.bool_), np.zeros(seeds, np.int64)
+    for row in range(seeds):
+        for entry in range(start[row], start[row + 1]):
+            keys[row] += coefficients[entry] * signature(np.int64(members[entry]))
+        seen[keys[row] & HASH_MASK] = True
+
+    # Raising b[v] by one adds gain[v] to the violation; lowering it adds -gain[v] - 1.
+    b, gain, free_at = np.empty(n, float32), np.empty(n, float32), np.empty(n, int32)
+    moved, change = np.empty(STEPS, int32), np.empty(STEPS, float32)
+    price, barred, rows = float32(MEMBER_PRICE), float32(BARRED), seeds
+    for _ in range(tries if seeds else 0):
+        seed = int(uniform(rng) * seeds)
+        for node in range(n):
+            b[node] = gain[node] = free_at[node] = 0
+        for entry in range(start[seed], start[seed + 1]):
+            member, coefficient = members[entry], float32(coefficients[entry])
+            b[member] = coefficient
+            for node in range(n):
+                gain[node] -= coefficient * x[member, node]
+        key, size, violation = keys[seed], start[seed + 1] - start[seed], 0.0
+        for entry in range(start[seed], start[seed + 1]):
+            violation += coefficients[entry] * (gain[members[entry]] + 1) / 2
+
+        best_score, best_steps, best_key, steps = 0.0, 0, 0, 0
+        while steps < STEPS:
+            noise = jitter[int(uniform(rng) * (n + 64)) :]
+            entering = price if size < most_members else barred
+            best, now = int32(0), int32(steps)
+            for node in range(n):
+                up = gain[node] - (entering if b[node] == 0 else barred if b[node] > 0 else -price)
+                down = -gain[node] - float32(1)
+                down -= entering if b[node] == 0 else barred if b[node] < 0 else -price
+                score = max(up, down) + noise[node] if free_at[node] <= now else float32(0)
+                level = int32(min(max(score, float32(0)), barred) * float32(2**11))
+                best = max(best, int32((level << 1 | int32(up > down)) << NODE_BITS | node))
+            if best >> (NODE_BITS + 1) == 0:
+                break
+            member, sign = best & NODE_MASK, float32(1 if best >> NODE_BITS & 1 else -1)
+            violation += gain[member] if sign > 0 else -gain[member] - 1
+            size += (b[member] == 0) - (b[member] == -sign)
+            b[member] += sign
+            key += int(sign) * signature(np.int64(member))
+            for node in range(n):
+                gain[node] -= sign * x[member, node]
+            moved[steps], change[steps] = member, sign
+            steps += 1
+            free_at[member] = steps + TENURE
+            worthwhile = violation > max(VIOLATION, best_score * size) and size <= most_members
+            if worthwhile and not seen[key & HASH_MASK]:
+                best_score, best_steps, best_key = violation / size, steps, key
+        if best_steps:
+            for step in range(best_steps, steps):
+                b[moved[step]] -= change[step]
+            seen[best_key & HASH_MASK] = True
+            end = start[rows]
+            for node in range(n):
+                if b[node]:
+                    members[end], coefficients[end] = node, int32(b[node])
+                    end += 1
+            pool.prices[rows] = 0
+            rows += 1
+            start[rows] = end
+    pool.used[0] = rows
