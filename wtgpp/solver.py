@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from wtgpp.exact.grid import find_grid
 from wtgpp.exact.ledger import Ledger
 from wtgpp.exact.pipeline import prove
 from wtgpp.heuristics import NAMES as HEURISTICS
@@ -92,7 +93,8 @@ def solve_problem(
     closed_by: dict[str, int] = {}
     if options.method in EXACT_METHODS:
         labels = instance.linked()
-        ledger = Ledger(instance.conflicts(labels), node_start)
+        parts = instance.conflicts(labels)
+        ledger = Ledger(parts, find_grid(parts.weights, parts.unlisted), node_start)
         cliques = int(labels.max(initial=-1)) + 1 - len(ledger.parts)
         report = options.progress
         with suppress(KeyboardInterrupt):  # a second Ctrl-C, or one that meets the compiler

@@ -1,4 +1,4 @@
-"""A few rounds of: find rows, ascend, round the fractional point to a partition."""
+"""A few rounds of finding rows and ascending, then a rounding of the fractional point."""
 
 from typing import NamedTuple
 
@@ -14,19 +14,20 @@ from wtgpp.heuristics.rng import shuffled, uniform
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Floats, Ints
 
+ROUNDS = 3
+MOST_MEMBERS = 14  # of a variation
+
 needed = kernel(Grid.needed)
 
 
 class Plan(NamedTuple):
-    rounds: int = 3
-    stars: int = 8  # new rows for each node in a round
-    leaves: int = 8
-    least_gain: float = 0.03  # that a further leaf must add to the violation
+    stars: int  # new rows for each node in a round
+    leaves: int
+    least_gain: float  # that a further leaf must add to the violation
     variations: int = 0  # tries for each node in a round
-    members: int = 40  # in a variation
     sweeps: int = 6
-    pace: float = 3.0
-    round_every: int = 1  # 0 for no rounding
+    pace: float = 3.0  # the proximal step of a weightless pair, times the typical weight
+    rounding: bool = True
 
 
 class Table(NamedTuple):
@@ -52,26 +53,26 @@ def climb(
 ) -> tuple[Pool, float]:
     """The new pool and best cost. Updates `x`, and `best_labels` if a partition beats the cost."""
     weights, n = table.weights, len(x)
-    for done in range(plan.rounds):
-        spare_length = max(plan.leaves + 1, plan.members if plan.variations else 0)
+    for _ in range(ROUNDS):
+        spare_length = max(plan.leaves + 1, MOST_MEMBERS if plan.variations else 0)
         pool = priced_rows(pool, n * (plan.stars + plan.variations), min(spare_length, n))
         add_stars(pool, x, plan.stars, plan.leaves, plan.least_gain, rng)
         if plan.variations:
-            add_variations(pool, x, n * plan.variations, plan.members, rng)
+            add_variations(pool, x, n * plan.variations, MOST_MEMBERS, rng)
         matrix = expand(pool, weights, table.barrier, rng)
         target = needed(grid, best_cost) - table.offset
         target += 1e-8 * abs(target)  # the strict bound comes out a little below the estimate
         steps = table.typical, plan.pace, plan.sweeps
         estimate = ascend(matrix, pool.prices, weights, x, *steps, target, flag)
         if estimate >= target or flag[0]:
-            break
-        if plan.round_every and (done + 1) % plan.round_every == 0:
-            labels = pivot(x, rng)
-            cost = table.offset + descend(weights, labels, rng)
-            if cost < best_cost:
-                best_cost = cost
-                for node in range(n):
-                    best_labels[node] = labels[node]
+            return pool, best_cost
+    if plan.rounding:
+        labels = pivot(x, rng)
+        cost = table.offset + descend(weights, labels, rng)
+        if cost < best_cost:
+            best_cost = cost
+            for node in range(n):
+                best_labels[node] = labels[node]
     return pool, best_cost
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wtgpp.exact.grid import find_grid
+from wtgpp.exact.grid import Grid, find_grid
 from wtgpp.exact.ilp_model import ScaledModel
 from wtgpp.exact.ilp_rounding import settle
 from wtgpp.exact.ilp_rows import violated_stars
@@ -19,7 +19,8 @@ from wtgpp.model.limits import Stop
 
 RESCALE_BELOW = 0.1  # of the cost that the model was scaled for
 STALL_ROUNDS = 4
-MOST_LEAVES = 12
+MOST_LEAVES = 8
+STARS_AT_ONCE = 40  # nodes; with more, dense rows slow the simplex, so triangles go first
 ROWS_PER_NODE = 20
 
 
@@ -33,12 +34,14 @@ class Solved(NamedTuple):
 class TransitivityIlp:
     """The least edit cost for a square table of weights, in which -inf is a cannot-link."""
 
-    def __init__(self, weights: Floats, side_rows: Rows | None = None) -> None:
+    def __init__(
+        self, weights: Floats, side_rows: Rows | None = None, grid: Grid | None = None
+    ) -> None:
         self.weights = weights
         self._pairs = np.triu_indices(len(weights), 1)
         self._listed = weights[self._pairs]
         self.column = self._square(np.arange(len(self._listed), dtype=np.int32))
-        self.grid = find_grid(self._listed)
+        self.grid = grid or find_grid(self._listed)
         self.local_search = True  # off, only HiGHS's own integer points become partitions
         self._side_rows = side_rows or NO_ROWS
         self._cuts = NO_ROWS
@@ -74,6 +77,7 @@ class TransitivityIlp:
         model = ScaledModel(self._listed, self._cost, self.grid, self._side_rows)
         model.add_cuts(self._cuts)
         history: list[float] = []
+        leaves = MOST_LEAVES if len(self.weights) <= STARS_AT_ONCE else 2
         while not self._proven and self._effort >= 0:
             if self._cost < model.ceiling * RESCALE_BELOW:
                 return True
@@ -91,7 +95,10 @@ class TransitivityIlp:
                 model.make_integer()  # the simplex failed; the integer solver has its own remedies
                 continue
             history.append(outcome.bound)
-            cuts = self._violated(outcome.x)
+            cuts = self._violated(outcome.x, leaves)
+            if leaves == 2 and (not len(cuts.upper) or self._stalled(history)):
+                leaves, history = MOST_LEAVES, history[-1:]
+                cuts = self._violated(outcome.x, leaves)
             if model.integer:
                 # With no cut, this is a partition too close to the best for HiGHS to tell apart.
                 # It has been offered, so it can be ruled out.
@@ -110,9 +117,8 @@ class TransitivityIlp:
             return False
         return history[-1] - history[-STALL_ROUNDS - 1] <= 0.02 * (self._cost - history[-1])
 
-    def _violated(self, x: Floats) -> Rows:
+    def _violated(self, x: Floats, leaves: int) -> Rows:
         count, point = len(self.weights), self._square(x)
-        leaves = 2 if not len(self._cuts.upper) else MOST_LEAVES
         return violated_stars(point, self.column, leaves, ROWS_PER_NODE * count, self._rng)
 
     def _round(self, x: Floats, stop: Stop) -> None:

@@ -1,11 +1,13 @@
 """The best partition and bound so far for each component."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 
-from wtgpp.exact.grid import find_grid
+from wtgpp.exact.grid import Grid
+from wtgpp.exact.proof import Proof
 from wtgpp.model.arrays import Ints
 from wtgpp.model.instance import Parts
 from wtgpp.model.options import Progress
@@ -18,22 +20,22 @@ class Finding(NamedTuple):
     cost: float
     bound: float
     stage: str
-    proof: Any = None
 
 
 class Ledger:
     """Holds a feasible partition and a valid bound at all times, so work can stop at any time."""
 
-    def __init__(self, parts: Parts, start: Ints | None) -> None:
+    def __init__(self, parts: Parts, grid: Grid, start: Ints | None = None) -> None:
         self.parts = parts
-        self.grid = find_grid(parts.weights, parts.unlisted)
+        self.grid = grid
         self.offsets = np.repeat(parts.node_start[:-1], parts.counts)
         self.labels = (np.arange(len(parts.nodes)) - self.offsets).astype(np.int32)
         self.costs = np.add.reduceat(np.maximum(parts.weights, 0), parts.pair_start[:-1])
         self.bounds = np.zeros(len(parts))
         self.closed = np.zeros(len(parts), bool)
         self.closed_by: Counter[str] = Counter()
-        self.proofs: dict[int, Any] = {}
+        self.proofs: dict[int, Proof] = {}  # kept only for a certificate
+        self.notes: list[str] = []
         if start is not None:
             for part in range(len(parts)):
                 labels = np.unique(start[parts.nodes[parts.span(part)]], return_inverse=True)[1]
@@ -49,13 +51,15 @@ class Ledger:
     def record(self, part: int, finding: Finding) -> None:
         if finding.cost < self.costs[part]:
             self.labels[self.parts.span(part)], self.costs[part] = finding.labels, finding.cost
-        if finding.bound >= self.bounds[part]:
-            self.bounds[part] = finding.bound
-            if finding.proof is not None:
-                self.proofs[part] = finding.proof
-        if not self.closed[part] and self.bounds[part] >= self.grid.needed(self.costs[part]):
-            self.closed[part] = True
-            self.closed_by[finding.stage] += 1
+        self.bounds[part] = max(self.bounds[part], finding.bound)
+        self.close([part], finding.stage)
+
+    def close(self, parts: Iterable[int], stage: str) -> None:
+        """Credit `stage` with those of these parts whose bound has reached their cost."""
+        for part in parts:
+            if not self.closed[part] and self.bounds[part] >= self.grid.needed(self.costs[part]):
+                self.closed[part] = True
+                self.closed_by[stage] += 1
 
     def lower_bound(self) -> float:
         rounded = [self.grid.round_up(bound) for bound in self.bounds.tolist()]

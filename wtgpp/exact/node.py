@@ -1,11 +1,13 @@
 """A subproblem: the partitions that agree with the decisions made so far."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wtgpp.exact.climb import Table
 from wtgpp.exact.pool import Pool, empty_pool, merged_rows
+from wtgpp.exact.proof import Step
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Bools, Floats, Ints
 
@@ -18,6 +20,10 @@ class Node:
     group: Ints  # for each node of the component, the node that it has become here
     bound: float = 0.0
     path: str = ""  # "1" for each branch that joined a pair, "0" for each that cut one
+    stage: int = 0  # in the schedule of plans
+    last_gap: float = math.inf  # after the previous climb, to notice a stall
+    climbs: int = 0
+    witness: Step | None = None  # the rows that gave `bound`, kept for a certificate
 
     def __len__(self) -> int:
         return len(self.x)
@@ -32,15 +38,35 @@ class Node:
         pair, nothing = np.zeros((2, len(self), len(self)), bool)
         pair[u, v] = pair[v, u] = True
         child = self.decided(pair, nothing) if together else self.decided(nothing, pair)
-        child.path += "1" if together else "0"
-        return child
+        return replace(child, path=self.path + str(int(together)), last_gap=math.inf)
+
+    @property
+    def free(self) -> Bools:
+        """The pairs that are still undecided, and the diagonal."""
+        return self.table.weights > -self.table.barrier
+
+    @property
+    def size_in_bytes(self) -> int:
+        return sum(array.nbytes for array in (self.table.weights, self.x, *self.pool))
 
 
-def root(weights: Floats, barrier: float, typical: float) -> Node:
-    table = Table(np.maximum(weights, -barrier), barrier, 0.0, typical)
-    x = (weights > 0).astype(np.float32)
-    np.fill_diagonal(x, 1)
-    return Node(table, x, empty_pool(0, 0), np.arange(len(x), dtype=np.int32))
+@kernel
+def opening(weights: Floats, labels: Ints, cost: float) -> tuple[Table, Floats, Pool]:
+    """The table, point and pool to start from, given a partition that costs more than 0."""
+    n, barrier = len(weights), 2 * cost
+    clipped, x = np.empty((n, n)), np.empty((n, n), np.float32)
+    total = listed = edits = 0.0
+    for u in range(n):
+        for v in range(n):
+            weight = clipped[u, v] = max(weights[u, v], -barrier)
+            x[u, v] = weight > 0 or u == v
+            if 0 < abs(weight) < barrier:
+                total += abs(weight)
+                listed += 1
+                edits += (labels[u] == labels[v]) != (weight > 0)
+    # Between the mean weight and the mean edited weight, which heavy pairs do not sway.
+    typical = max(np.sqrt(total / listed) * np.sqrt(2 * cost / edits), 1e-290)
+    return Table(clipped, barrier, 0.0, typical), x, empty_pool(np.int64(0), np.int64(0))
 
 
 @kernel

@@ -35,7 +35,9 @@ def empty_pool(rows: int, entries: int) -> Pool:
     start = np.empty(rows + 1, np.int32)
     used = np.empty(1, np.int32)
     start[0] = used[0] = 0
-    return Pool(used, start, np.empty(entries, np.int32), np.empty(entries, np.int32), np.empty(rows))
+    return Pool(
+        used, start, np.empty(entries, np.int32), np.empty(entries, np.int32), np.empty(rows)
+    )
 
 
 @kernel

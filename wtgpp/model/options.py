@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -16,6 +16,19 @@ class Progress(NamedTuple):
     lower_bound: float
 
 
+class Switches(NamedTuple):
+    """Parts of the exact solver that tests and the ablation turn off. None affects the optimum."""
+
+    heuristics: bool = True
+    twins: bool = True
+    stars: bool = True
+    variations: bool = True
+    fixing: bool = True
+    probing: bool = True
+    branching: bool = True  # off, HiGHS gets the ILP that the root leaves
+    screen: bool = True
+
+
 @dataclass(frozen=True)
 class Options:
     method: str = "exact"
@@ -24,6 +37,7 @@ class Options:
     certificate: bool = False
     client: Any = None  # a dask.distributed.Client
     progress: Callable[[Progress], None] | None = None
+    switches: Switches = field(default_factory=Switches)
 
     def __post_init__(self) -> None:
         if self.threads is not None and (

@@ -1,0 +1,184 @@
+"""A fixed amount of work on one subproblem: climb, fix pairs, and branch when the bound stalls.
+
+A dive depends on nothing but its arguments, so any number of them can run at once.
+"""
+
+import math
+import zlib
+from typing import NamedTuple
+
+import numpy as np
+
+from wtgpp.exact.bound import lagrangian, penalties
+from wtgpp.exact.climb import climb
+from wtgpp.exact.grid import Grid
+from wtgpp.exact.ilp import TransitivityIlp
+from wtgpp.exact.node import Node
+from wtgpp.exact.pool import priced_rows
+from wtgpp.exact.proof import Proof, Step
+from wtgpp.exact.schedule import IN_TREE, VARIATIONS, stage
+from wtgpp.heuristics.dense import improve
+from wtgpp.heuristics.descent import descend
+from wtgpp.heuristics.rng import seeded
+from wtgpp.model.arrays import Floats, Ints
+from wtgpp.model.limits import Stop
+from wtgpp.model.options import Switches
+from wtgpp.model.partitions import leaders
+
+WORK = 2_000_000  # row entries and pairs climbed over in one dive: about a tenth of a second
+WORK_PER_CLIMB = 10_000  # its fixed overhead
+WORTH_FIXING = 0.03  # of the free pairs; fewer do not repay the contraction
+WORTH_CERTIFYING = 0.25  # each fixing puts all the rows into the certificate
+ANNEALING_EFFORT = {VARIATIONS: 1.0, IN_TREE: 6.0}  # on entering these stages
+
+
+class Component(NamedTuple):
+    weights: Floats  # dense and finite
+    grid: Grid
+    seed: int
+    switches: Switches
+    certify: bool
+
+
+class Dive:
+    def __init__(self, component: Component, node: Node, labels: Ints, cost: float) -> None:
+        self.component = component
+        self.open = [node]
+        self.labels, self.cost = labels, cost
+        self.proof = Proof()
+        self.stage = "branching" if node.path else "ascent"
+        where = f"{node.path} {node.climbs}".encode()
+        self._rng = seeded(component.seed ^ zlib.crc32(where) << 24)
+
+    def run(self, stop: Stop) -> "Dive":
+        work = 0
+        while self.open and work < WORK and not stop.reached():
+            node = self.open.pop()
+            work += WORK_PER_CLIMB + len(node) ** 2 + node.pool.start[node.pool.used[0]]
+            self.open += self._advance(node, stop)
+        for node in self.open:
+            node.pool = priced_rows(node.pool, 0, 0)
+        return self
+
+    @property
+    def _needed(self) -> float:
+        return self.component.grid.needed(self.cost)
+
+    def _advance(self, node: Node, stop: Stop) -> list[Node]:
+        """Climb once. Returns what is left of the node: nothing, itself, or its two halves."""
+        if max(node.bound, node.table.offset) >= self._needed:
+            self._rest_on_witness(node)
+            return []
+        if node.table.weights.max() <= 0:  # nothing is left to gain by joining
+            self._offer(node.group.copy())
+            return []
+        switches = self.component.switches
+        plan, stall = stage(node.stage, len(node), switches)
+        labels = np.empty(len(node), np.int32)
+        state = node.table, node.x, node.pool, plan, self.component.grid
+        node.pool, cost = climb(*state, self.cost, labels, self._rng, stop.flag)
+        node.climbs += 1
+        if cost < self.cost:
+            self._offer(labels[node.group])
+
+        bound, reduced = lagrangian(node.pool, node.table.weights, node.table.barrier)
+        bound = math.nextafter(bound + node.table.offset, -math.inf)
+        if bound >= self._needed:
+            self._log(node)
+            return []
+        if bound > node.bound:
+            node.bound = bound
+            if self.component.certify:
+                node.witness = _step(node)
+        if switches.fixing and not stop.reached():
+            node = self._fixed(node, reduced, self._needed - bound)
+
+        gap = self._needed - node.bound
+        previous, node.last_gap = node.last_gap, gap
+        if stop.reached() or gap <= 0 or previous - gap > stall * gap:
+            return [node]
+        if node.stage < IN_TREE:
+            return [self._promoted(node, stop)]
+        return self._branch(node) if switches.branching else self._hand_to_highs(node, stop)
+
+    def _fixed(self, node: Node, reduced: Floats, gap: float) -> Node:
+        """Decide each pair whose other value would lift the bound over the gap."""
+        if gap > 2 * np.maximum(reduced, 0).sum(axis=1).max() and gap > -reduced.min():
+            return node
+        probing = self.component.switches.probing
+        joining, cutting = penalties(reduced) if probing else (-reduced, reduced)
+        free = node.free
+        cut, joined = (joining > gap) & free, cutting > gap
+        decided = np.count_nonzero(cut) + np.count_nonzero(joined) * math.sqrt(len(node))
+        worth = WORTH_CERTIFYING if self.component.certify else WORTH_FIXING
+        if decided <= worth * np.count_nonzero(free):
+            return node
+        self._log(node)
+        return node.decided(joined, cut)
+
+    def _promoted(self, node: Node, stop: Stop) -> Node:
+        """On to the next stage. A stall may be the partition's fault, so look for a better one."""
+        node.stage += 1
+        node.last_gap = math.inf
+        if node.stage in ANNEALING_EFFORT and self.component.switches.heuristics:
+            effort, seed = ANNEALING_EFFORT[node.stage], self.component.seed + node.stage
+            self._offer(improve(self.component.weights, self.labels, effort, seed, stop))
+        return node
+
+    def _branch(self, node: Node) -> list[Node]:
+        """On a heavy fractional pair between nodes that hold much fractional weight."""
+        self.stage = "branching"
+        free = node.free
+        np.fill_diagonal(free, False)
+        if not free.any():
+            return [node]
+        doubt = (np.minimum(node.x, 1 - node.x) + 1e-6) * free
+        sizes = np.abs(node.table.weights) / node.table.typical
+        at_stake = (doubt * sizes).sum(axis=1) + 1e-6
+        score = doubt * (1 + sizes) * at_stake * at_stake[:, None]
+        u, v = divmod(int(score.argmax()), len(node))
+        if self.component.certify:
+            first, second = (int(np.argmax(node.group == end)) for end in (u, v))
+            self.proof.branches[node.path] = first, second
+        return [node.child(u, v, together=False), node.child(u, v, together=True)]
+
+    def _hand_to_highs(self, node: Node, stop: Stop) -> list[Node]:
+        self.stage = "highs"
+        ilp = TransitivityIlp(np.where(node.free, node.table.weights, -np.inf))
+        ilp.local_search = self.component.switches.heuristics
+        solved = ilp.solve(stop)
+        assert solved.labels is not None
+        self._offer(solved.labels.astype(np.int32)[node.group])
+        node.bound = max(node.bound, node.table.offset + solved.bound)
+        return [] if solved.proven else [node]
+
+    def _offer(self, labels: Ints) -> None:
+        weights = self.component.weights
+        if self.component.switches.heuristics:
+            cost = descend(weights, labels, self._rng)
+        else:
+            cost = float(np.abs(weights[(labels[:, None] == labels) != (weights > 0)]).sum() / 2)
+        if cost < self.cost:
+            self.labels, self.cost = labels, cost
+
+    def _log(self, node: Node) -> None:
+        if self.component.certify:
+            self.proof.add(node.path, _step(node))
+
+    def _rest_on_witness(self, node: Node) -> None:
+        """A better partition has made an earlier bound enough."""
+        if node.witness and node.bound >= self._needed:
+            self.proof.add(node.path, node.witness)
+
+
+def _step(node: Node) -> Step:
+    used, start, members, coefficients, prices = priced_rows(node.pool, 0, 0)
+    name = np.empty(len(node), np.int16)
+    name[node.group] = leaders(node.group)
+    rows, entries = used[0], start[used[0]]
+    return Step(
+        start[: rows + 1],
+        name[members[:entries]],
+        coefficients[:entries].astype(np.int16),
+        prices[:rows],
+    )

@@ -1,0 +1,109 @@
+"""Many components in one kernel call: a partition for each, and a proof for the easy ones."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from wtgpp.exact.bound import lagrangian
+from wtgpp.exact.climb import Plan, climb, needed
+from wtgpp.exact.grid import Grid
+from wtgpp.exact.ledger import Ledger
+from wtgpp.exact.node import opening
+from wtgpp.exact.schedule import SHORT_STARS, STARS, TRIANGLES, stage
+from wtgpp.heuristics.descent import descend
+from wtgpp.jit import kernel
+from wtgpp.model.arrays import Floats, Ints
+from wtgpp.model.limits import Stop
+from wtgpp.model.options import Options
+from wtgpp.parallel import run_all
+
+LARGEST_SCREENED = 200  # a larger component repays the search's fixing and its Python calls
+CLIMBS = (TRIANGLES, *[SHORT_STARS] * 3, *[STARS] * 6)
+PAIRS_PER_BATCH = 400_000
+
+Packed = tuple[Ints, Ints, Ints, Ints, Ints, Floats, float]  # the arrays of `Parts`
+Books = tuple[Ints, Floats, Floats]  # the ledger's labels, costs and bounds
+
+
+def screen(
+    ledger: Ledger,
+    parts: list[int],
+    options: Options,
+    stop: Stop,
+    on_poll: Callable[[], None] | None,
+    proving: bool,
+) -> None:
+    """Run local search on the parts or, if `proving`, a short ascent."""
+    whole, chosen = ledger.parts, np.array(parts, np.int64)
+    packed = (whole.node_start, whole.pair_start, whole.sizes, whole.first, whole.second)
+    packed_weights = (*packed, whole.weights, float(whole.unlisted))
+    books = ledger.labels, ledger.costs, ledger.bounds
+    plans = tuple(stage(number, 0, options.switches).plan for number in CLIMBS)
+
+    def work(batch: Ints, stop: Stop) -> None:
+        if proving:
+            _prove(packed_weights, batch, books, plans, ledger.grid, options.seed, stop.flag)
+        else:
+            _partition(packed_weights, batch, books, options.seed, stop.flag)
+        ledger.close(batch.tolist(), "ascent" if proving else "local search")
+
+    filled = np.cumsum(whole.counts[chosen] ** 2 + 100) // PAIRS_PER_BATCH
+    edges = [0, *(np.flatnonzero(np.diff(filled)) + 1).tolist(), len(chosen)]
+    batches = [chosen[begin:end] for begin, end in pairwise(edges) if end > begin]
+    run_all(work, batches, stop, options.thread_count, on_poll)
+
+
+@kernel
+def _dense(packed: Packed, part: int, barrier: float) -> Floats:
+    """One part's square table, with no weight below `-barrier`."""
+    node_start, pair_start, sizes, first, second, weights, unlisted = packed
+    sizes = sizes[node_start[part] : node_start[part + 1]]
+    table = np.empty((len(sizes), len(sizes)))
+    for u in range(len(sizes)):
+        for v in range(len(sizes)):
+            table[u, v] = max(unlisted * (sizes[u] * sizes[v]), -barrier)
+        table[u, u] = 0
+    for pair in range(pair_start[part], pair_start[part + 1]):
+        weight = max(weights[pair], -barrier)
+        table[first[pair], second[pair]] = table[second[pair], first[pair]] = weight
+    return table
+
+
+@kernel
+def _partition(packed: Packed, batch: Ints, books: Books, seed: int, flag: Ints) -> None:
+    all_labels, costs, _ = books
+    for part in batch:
+        if flag[0]:
+            return
+        best = all_labels[packed[0][part] : packed[0][part + 1]]
+        weights, rng = _dense(packed, part, 2 * costs[part]), np.full(1, seed, np.uint64)
+        labels = best.copy()
+        cost = descend(weights, labels, rng)
+        for node in range(len(best)):
+            best[node] = labels[node]
+        costs[part] = cost
+
+
+@kernel
+def _prove(
+    packed: Packed,
+    batch: Ints,
+    books: Books,
+    plans: tuple[Plan, ...],
+    grid: Grid,
+    seed: int,
+    flag: Ints,
+) -> None:
+    all_labels, costs, bounds = books
+    for part in batch:
+        if flag[0]:
+            return
+        best = all_labels[packed[0][part] : packed[0][part + 1]]
+        table, x, pool = opening(_dense(packed, part, 2 * costs[part]), best, costs[part])
+        rng = np.full(1, seed, np.uint64)
+        for plan in plans:
+            pool, costs[part] = climb(table, x, pool, plan, grid, costs[part], best, rng, flag)
+            bounds[part] = max(bounds[part], lagrangian(pool, table.weights, table.barrier)[0])
+            if bounds[part] >= needed(grid, costs[part]) or flag[0]:
+                break

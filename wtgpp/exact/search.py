@@ -1,0 +1,107 @@
+"""Branch and bound over many components at once.
+
+Work goes in cycles. Each cycle starts a fixed set of dives and then merges what they found in a
+fixed order, so the number of threads changes only the time. Every open component gets a share of
+every cycle, so a hard one cannot starve the rest.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from wtgpp.exact.dive import Component, Dive
+from wtgpp.exact.ledger import Finding, Ledger
+from wtgpp.exact.node import Node, opening
+from wtgpp.exact.proof import Proof
+from wtgpp.exact.twins import twins
+from wtgpp.model.limits import Stop
+from wtgpp.model.options import Options
+from wtgpp.parallel import run_all
+
+DIVES_PER_CYCLE = 8  # for one component
+MOST_PAIRS_IN_PLAY = 10_000_000  # over the components being searched, to bound memory
+MOST_SEARCHES = 64
+BEST_FIRST_BYTES = 200_000_000  # of one component's open nodes; beyond it, go depth first
+MOST_PROOF_ENTRIES = 50_000_000
+
+
+class Search:
+    """The open subproblems of one component."""
+
+    def __init__(self, ledger: Ledger, part: int, options: Options) -> None:
+        self.ledger, self.part = ledger, part
+        self.labels, self.cost = ledger.best(part), float(ledger.costs[part])
+        table, x, pool = opening(ledger.parts.instance(part).dense(), self.labels, self.cost)
+        settings = options.seed, options.switches, options.certificate
+        self.component = Component(table.weights, ledger.grid, *settings)
+        root = Node(table, x, pool, np.arange(len(x), dtype=np.int32))
+        if options.switches.twins and not options.certificate:
+            alike = twins(table.weights)
+            root = root.decided(alike, np.zeros_like(alike)) if alike.any() else root
+        self.open = [root]
+        self.proof = Proof()
+
+    def next_dives(self) -> list[Dive]:
+        if sum(node.size_in_bytes for node in self.open) < BEST_FIRST_BYTES:
+            self.open.sort(key=lambda node: -node.bound)
+        else:
+            self.open.sort(key=lambda node: len(node.path))
+        chosen = self.open[-DIVES_PER_CYCLE:]
+        return [Dive(self.component, replace(node), self.labels, self.cost) for node in chosen]
+
+    def absorb(self, dives: list[Dive]) -> None:
+        del self.open[-len(dives) :]
+        for dive in dives:
+            self.open += dive.open
+            self.proof.extend(dive.proof)
+            if dive.cost < self.cost:
+                self.labels, self.cost = dive.labels, dive.cost
+        # All that was discarded costs at least what the best partition of its time needed.
+        bound = min([self.ledger.grid.needed(self.cost), *(node.bound for node in self.open)])
+        self.ledger.record(self.part, Finding(self.labels, self.cost, bound, dives[-1].stage))
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.ledger.closed[self.part]) or self.proof.entries > MOST_PROOF_ENTRIES
+
+    def file_proof(self) -> None:
+        for node in self.open:
+            if node.witness:
+                self.proof.add(node.path, node.witness)
+        self.ledger.proofs[self.part] = self.proof
+        if not self.ledger.closed[self.part] and self.is_over:
+            self.ledger.notes.append(
+                "a search was cut short because its certificate grew too large"
+            )
+
+
+def search_all(
+    ledger: Ledger,
+    parts: list[int],
+    options: Options,
+    stop: Stop,
+    on_poll: Callable[[], None] | None,
+) -> None:
+    """Search the parts, smallest first, until they close or the stop is reached."""
+    waiting, counts = deque(reversed(parts)), ledger.parts.counts
+    active: list[Search] = []
+    try:
+        while (waiting or active) and not stop.reached():
+            while waiting and len(active) < MOST_SEARCHES and not stop.reached():
+                pairs = sum(counts[search.part] ** 2 for search in active) + counts[waiting[0]] ** 2
+                if active and pairs > MOST_PAIRS_IN_PLAY:
+                    break
+                active.append(Search(ledger, waiting.popleft(), options))
+            shares = [search.next_dives() for search in active]
+            dives = [dive for share in reversed(shares) for dive in share]
+            run_all(Dive.run, dives, stop, options.thread_count, on_poll)
+            for search, share in zip(active, shares, strict=True):
+                search.absorb(share)
+                if search.is_over:
+                    search.file_proof()
+            active = [search for search in active if not search.is_over]
+    finally:
+        for search in active:
+            search.file_proof()
