@@ -18,6 +18,7 @@ from wtgpp.thresholds.nesting import bottom_up, top_down
 from wtgpp.thresholds.optima import Optima, all_optima
 from wtgpp.thresholds.overlapping import Overlap, overlap
 from wtgpp.thresholds.sweeping import Sweep, sweep
+from wtgpp.verification import Rejected, Verdict, verify
 
 __all__ = [
     "CentreResult",
@@ -31,10 +32,12 @@ __all__ = [
     "MedoidResult",
     "Optima",
     "Overlap",
+    "Rejected",
     "Result",
     "Similarities",
     "Status",
     "Sweep",
+    "Verdict",
     "Visits",
     "all_optima",
     "bottom_up",
@@ -47,4 +50,5 @@ __all__ = [
     "solve",
     "sweep",
     "top_down",
+    "verify",
 ]

@@ -89,5 +89,6 @@ class _Announce(event.Listener):
         pass
 
 
+announcement = _Announce()
 event.register("numba:compiler_lock", _PauseClock())
-event.register("numba:compile", _Announce())
+event.register("numba:compile", announcement)

@@ -1,12 +1,13 @@
 """Solve one problem: contract must-links, split, dispatch, merge, recheck."""
 
-import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from wtgpp.certificate import certifiable_grid, certify
 from wtgpp.exact.grid import find_grid
 from wtgpp.exact.ledger import Ledger
 from wtgpp.exact.pipeline import prove
@@ -15,7 +16,7 @@ from wtgpp.heuristics import run as run_heuristic
 from wtgpp.model.arrays import Ints
 from wtgpp.model.errors import InputError
 from wtgpp.model.known import Known
-from wtgpp.model.limits import Stop
+from wtgpp.model.limits import Stop, clock
 from wtgpp.model.options import Options, Progress
 from wtgpp.model.partitions import largest_first
 from wtgpp.model.problem import Problem, pose
@@ -80,49 +81,73 @@ def solve_problem(
     """`start` is a feasible partition of the objects to beat."""
     if options.method not in METHODS:
         raise InputError(f"no method is called {options.method!r}; try {', '.join(METHODS)}")
-    began = time.perf_counter()
+    if options.certificate and options.method not in ("exact", "ascent"):
+        raise InputError(f"the method {options.method} keeps no proof; a certificate needs exact")
+    began = clock.now()
     instance, node_of, offset = problem.contraction
     node_start = None
     if start is not None:
         node_start = np.empty(len(instance), np.int32)
         node_start[node_of] = start
 
-    notes = list(problem.similarities.notes)
-    if not (problem.objects.weights > 0).any() and len(instance) == len(node_of) > 1:
-        notes.append("no pair exceeds the threshold")
-    closed_by: dict[str, int] = {}
-    if options.method in EXACT_METHODS:
-        labels = instance.linked()
-        parts = instance.conflicts(labels)
-        ledger = Ledger(parts, find_grid(parts.weights, parts.unlisted), node_start)
-        cliques = int(labels.max(initial=-1)) + 1 - len(ledger.parts)
-        report = options.progress
-        with suppress(KeyboardInterrupt):  # a second Ctrl-C, or one that meets the compiler
-            prove(ledger, options, stop, report and (lambda: report(ledger.progress(offset))))
-        labels[ledger.parts.nodes] = len(instance) + ledger.offsets + ledger.labels
-        labels = instance.linked(labels)  # a tie never joins clusters
-        bound, proven = offset + ledger.lower_bound(), bool(ledger.closed.all())
-        closed_by = dict(ledger.closed_by, clique=cliques) if cliques else dict(ledger.closed_by)
-    else:
-        labels = run_heuristic(
-            options.method, instance, stop, options.seed, options.thread_count, node_start
-        )
-        bound, proven = offset, instance.cost(labels) == 0
+    if options.method not in EXACT_METHODS:
+        threads = options.thread_count
+        labels = run_heuristic(options.method, instance, stop, options.seed, threads, node_start)
+        return _rechecked(problem, labels, offset, instance.cost(labels) == 0, options, stop, began)
 
-    labels = largest_first(labels[node_of])
+    labels = instance.linked()
+    parts = instance.conflicts(labels)
+    cliques = int(labels.max(initial=-1)) + 1 - len(parts)
+    grid = (
+        certifiable_grid(problem)
+        if options.certificate
+        else find_grid(parts.weights, parts.unlisted)
+    )
+    ledger = Ledger(parts, grid, node_start)
+    report = options.progress
+    try:
+        prove(ledger, options, stop, (lambda: report(ledger.progress(offset))) if report else None)
+    except KeyboardInterrupt:  # a second Ctrl-C, or one that met the compiler
+        stop.interrupt()
+    labels[parts.nodes] = len(instance) + ledger.offsets + ledger.labels
+    labels = instance.linked(labels)  # a tie never joins clusters
+    bound, proven = offset + ledger.lower_bound(), bool(ledger.closed.all())
+    result = _rechecked(problem, labels, bound, proven, options, stop, began)
+    return replace(
+        result,
+        notes=(*result.notes, *ledger.notes),
+        closed_by=dict(ledger.closed_by + Counter(clique=cliques)),
+        certificate=certify(problem, ledger, result) if options.certificate else None,
+    )
+
+
+def _rechecked(
+    problem: Problem,
+    node_labels: Ints,
+    bound: float,
+    proven: bool,
+    options: Options,
+    stop: Stop,
+    began: float,
+) -> Result:
+    """The result, with its cost and its constraints checked against the input itself."""
+    labels = largest_first(node_labels[problem.contraction.node_of])
     cost = problem.cost(labels)
     if not problem.allows(labels) or bound > cost * (1 + TOLERANCE):
         raise RuntimeError("the result failed its recheck; please report this input as a bug")
     proven = proven and cost - bound <= TOLERANCE * cost
+    notes = problem.similarities.notes
+    if len(labels) > 1 and not (problem.objects.weights > 0).any():
+        besides = " but the must-links" if len(node_labels) < len(labels) else ""
+        notes = (*notes, f"no pair exceeds the threshold{besides}")
     return Result(
         ids=problem.similarities.ids,
         labels=labels,
         cost=cost,
         lower_bound=min(bound, cost),
         status=Status.OPTIMAL if proven else stop.status or Status.HEURISTIC,
-        seconds=time.perf_counter() - began,
+        seconds=clock.now() - began,
         method=options.method,
-        notes=tuple(notes),
+        notes=notes,
         threshold=problem.threshold,
-        closed_by=closed_by,
     )

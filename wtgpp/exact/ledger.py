@@ -1,5 +1,6 @@
 """The best partition and bound so far for each component."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -41,9 +42,9 @@ class Ledger:
                 labels = np.unique(start[parts.nodes[parts.span(part)]], return_inverse=True)[1]
                 self.record(part, Finding(labels, parts.instance(part).cost(labels), 0.0, "start"))
 
-    @property
-    def open_parts(self) -> list[int]:
-        return np.flatnonzero(~self.closed).tolist()
+    def open_up_to(self, nodes: float = math.inf) -> list[int]:
+        """The parts that are not closed and have at most this many nodes, largest first."""
+        return np.flatnonzero(~self.closed & (self.parts.counts <= nodes)).tolist()
 
     def best(self, part: int) -> Ints:
         return self.labels[self.parts.span(part)].copy()

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
+
 from wtgpp.exact.ilp import TransitivityIlp
 from wtgpp.exact.ledger import Finding, Ledger
 from wtgpp.model.errors import InputError
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
+from wtgpp.model.result import counted
 from wtgpp.parallel import run_all
 
-LARGEST_EXACT = 2_500  # nodes in one component; the search holds several dense tables of it
 LARGEST_ILP = 1_000
 SMALL_NODES = 36  # HiGHS closes inputs this small sooner than the kernels load
 SMALL_WORK = 3_000  # squared sizes over all components, plus 50 for each
@@ -33,7 +35,7 @@ def prove(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll = None) 
     small = counts.max(initial=0) <= SMALL_NODES and (counts**2 + 50).sum() <= SMALL_WORK
     if small and options.method == "exact" and not options.certificate:
         _with_highs(ledger, options, stop, on_poll, SMALL_EFFORT)
-    if ledger.open_parts and not stop.reached():
+    if ledger.open_up_to() and not stop.reached():
         _with_kernels(ledger, options, stop, on_poll)
 
 
@@ -49,19 +51,32 @@ def _with_highs(
             ledger.record(part, Finding(labels, cost, bound, "highs"))
 
     if len(ledger.parts) > 1 and stop.remaining < math.inf:  # first a partition for each
-        run_all(lambda part, stop: work(part, stop, -1), ledger.open_parts, stop, 1, on_poll)
-    run_all(work, ledger.open_parts[::-1], stop, options.thread_count, on_poll)
+        run_all(lambda part, stop: work(part, stop, -1), ledger.open_up_to(), stop, 1, on_poll)
+    run_all(work, ledger.open_up_to()[::-1], stop, options.thread_count, on_poll)
 
 
 def _with_kernels(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll) -> None:
+    from wtgpp.exact.compiling import compile_together
+    from wtgpp.exact.oversize import bound_oversize, partition_oversize
     from wtgpp.exact.screen import LARGEST_SCREENED, screen
-    from wtgpp.exact.search import search_all
+    from wtgpp.exact.search import LARGEST_SEARCHED, search_all
 
-    def open_up_to(nodes: int) -> list[int]:
-        return [part for part in ledger.open_parts if ledger.parts.counts[part] <= nodes]
-
+    compile_together(stop)
+    # Every component gets a good partition before any gets a proof.
+    oversize = np.flatnonzero(ledger.parts.counts > LARGEST_SEARCHED).tolist()
     if options.switches.heuristics:
-        screen(ledger, open_up_to(LARGEST_EXACT), options, stop, on_poll, proving=False)
-    if options.switches.screen and len(ledger.parts) >= MANY_PARTS and not options.certificate:
-        screen(ledger, open_up_to(LARGEST_SCREENED), options, stop, on_poll, proving=True)
-    search_all(ledger, open_up_to(LARGEST_EXACT), options, stop, on_poll)
+        screen(ledger, ledger.open_up_to(LARGEST_SEARCHED), options, stop, on_poll, proving=False)
+        partition_oversize(ledger, oversize, options, stop)
+    if not options.certificate:  # these two stages keep no proof
+        if options.switches.screen and len(ledger.parts) >= MANY_PARTS:
+            screen(
+                ledger, ledger.open_up_to(LARGEST_SCREENED), options, stop, on_poll, proving=True
+            )
+        for part in oversize:
+            bound_oversize(ledger, part, options, stop)
+    if unproven := [part for part in oversize if not ledger.closed[part]]:
+        ledger.notes.append(
+            f"{counted(len(unproven), 'component')} of more than {LARGEST_SEARCHED:,} objects: "
+            "too large to solve exactly, so the partition there is heuristic; the bound is valid"
+        )
+    search_all(ledger, ledger.open_up_to(LARGEST_SEARCHED), options, stop, on_poll)

@@ -22,6 +22,7 @@ class Proof:
     steps: dict[str, list[Step]] = field(default_factory=dict)  # that fixed pairs or bound it
     branches: dict[str, tuple[int, int]] = field(default_factory=dict)
     entries: int = 0
+    bound: float = 0.0  # that it shows
 
     def add(self, path: str, step: Step) -> None:
         self.steps.setdefault(path, []).append(step)

@@ -5,6 +5,7 @@ fixed order, so the number of threads changes only the time. Every open componen
 every cycle, so a hard one cannot starve the rest.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,8 +21,10 @@ from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
 from wtgpp.parallel import run_all
 
+LARGEST_SEARCHED = 2_500  # nodes in one component, of which a search holds several dense tables
 DIVES_PER_CYCLE = 8  # for one component
 MOST_PAIRS_IN_PLAY = 10_000_000  # over the components being searched, to bound memory
+RESCALE_BELOW = 0.01  # of the first cost: steps and multipliers are then far too coarse
 MOST_SEARCHES = 64
 BEST_FIRST_BYTES = 200_000_000  # of one component's open nodes; beyond it, go depth first
 MOST_PROOF_ENTRIES = 50_000_000
@@ -30,18 +33,24 @@ MOST_PROOF_ENTRIES = 50_000_000
 class Search:
     """The open subproblems of one component."""
 
-    def __init__(self, ledger: Ledger, part: int, options: Options) -> None:
-        self.ledger, self.part = ledger, part
+    def __init__(self, ledger: Ledger, part: int, options: Options, most_cycles: float) -> None:
+        self.ledger, self.part, self.options = ledger, part, options
         self.labels, self.cost = ledger.best(part), float(ledger.costs[part])
-        table, x, pool = opening(ledger.parts.instance(part).dense(), self.labels, self.cost)
+        self.cycles_left = most_cycles
+        self._start_over()
+
+    def _start_over(self) -> None:
+        weights, options = self.ledger.parts.instance(self.part).dense(), self.options
+        table, x, pool = opening(weights, self.labels, self.cost)
         settings = options.seed, options.switches, options.certificate
-        self.component = Component(table.weights, ledger.grid, *settings)
+        self.component = Component(table.weights, self.ledger.grid, *settings)
         root = Node(table, x, pool, np.arange(len(x), dtype=np.int32))
         if options.switches.twins and not options.certificate:
             alike = twins(table.weights)
             root = root.decided(alike, np.zeros_like(alike)) if alike.any() else root
         self.open = [root]
         self.proof = Proof()
+        self.first_cost = self.cost
 
     def next_dives(self) -> list[Dive]:
         if sum(node.size_in_bytes for node in self.open) < BEST_FIRST_BYTES:
@@ -52,26 +61,32 @@ class Search:
         return [Dive(self.component, replace(node), self.labels, self.cost) for node in chosen]
 
     def absorb(self, dives: list[Dive]) -> None:
+        self.cycles_left -= 1
         del self.open[-len(dives) :]
         for dive in dives:
             self.open += dive.open
             self.proof.extend(dive.proof)
             if dive.cost < self.cost:
                 self.labels, self.cost = dive.labels, dive.cost
+        if 0 < self.cost < self.first_cost * RESCALE_BELOW:
+            self._start_over()
         # All that was discarded costs at least what the best partition of its time needed.
         bound = min([self.ledger.grid.needed(self.cost), *(node.bound for node in self.open)])
+        self.proof.bound = bound
         self.ledger.record(self.part, Finding(self.labels, self.cost, bound, dives[-1].stage))
 
     @property
     def is_over(self) -> bool:
-        return bool(self.ledger.closed[self.part]) or self.proof.entries > MOST_PROOF_ENTRIES
+        spent = self.cycles_left <= 0 or self.proof.entries > MOST_PROOF_ENTRIES
+        return spent or bool(self.ledger.closed[self.part])
 
     def file_proof(self) -> None:
         for node in self.open:
             if node.witness:
                 self.proof.add(node.path, node.witness)
-        self.ledger.proofs[self.part] = self.proof
-        if not self.ledger.closed[self.part] and self.is_over:
+        if self.component.certify:
+            self.ledger.proofs[self.part] = self.proof
+        if not self.ledger.closed[self.part] and self.proof.entries > MOST_PROOF_ENTRIES:
             self.ledger.notes.append(
                 "a search was cut short because its certificate grew too large"
             )
@@ -83,6 +98,7 @@ def search_all(
     options: Options,
     stop: Stop,
     on_poll: Callable[[], None] | None,
+    most_cycles: float = math.inf,
 ) -> None:
     """Search the parts, smallest first, until they close or the stop is reached."""
     waiting, counts = deque(reversed(parts)), ledger.parts.counts
@@ -93,7 +109,7 @@ def search_all(
                 pairs = sum(counts[search.part] ** 2 for search in active) + counts[waiting[0]] ** 2
                 if active and pairs > MOST_PAIRS_IN_PLAY:
                     break
-                active.append(Search(ledger, waiting.popleft(), options))
+                active.append(Search(ledger, waiting.popleft(), options, most_cycles))
             shares = [search.next_dives() for search in active]
             dives = [dive for share in reversed(shares) for dive in share]
             run_all(Dive.run, dives, stop, options.thread_count, on_poll)

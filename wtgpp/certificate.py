@@ -1,0 +1,91 @@
+"""Write down a search's proof in the form that `verification.py` checks."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from wtgpp.exact.grid import Grid, find_grid
+from wtgpp.exact.ledger import Ledger
+from wtgpp.exact.proof import Proof, Step
+from wtgpp.model.arrays import Ints
+from wtgpp.model.errors import InputError
+from wtgpp.model.partitions import connected_components, leaders
+from wtgpp.model.problem import Problem
+from wtgpp.model.result import TOLERANCE, Result
+from wtgpp.verification import FORMAT, LARGEST_CLAIM, LARGEST_LOAD, VERSION, fingerprint
+
+ROUNDING = 5e-9  # given away for real weights, which the verifier rounds down
+
+
+def certifiable_grid(problem: Problem) -> Grid:
+    """The verifier rounds a bound up only for integer weights."""
+    if problem.within is not None:
+        raise InputError("a certificate cannot state that clusters are confined to a level above")
+    grid = find_grid(problem.objects.weights, problem.objects.unlisted)
+    return Grid() if grid.allowed_gap else grid
+
+
+def certify(problem: Problem, ledger: Ledger, result: Result) -> dict[str, Any]:
+    table, (_, node_of, offset) = problem.similarities, problem.contraction
+    first_object = np.unique(node_of, return_index=True)[1][ledger.parts.nodes]
+    components = [
+        _component(ledger, part, proof, first_object[ledger.parts.span(part)])
+        for part, proof in sorted(ledger.proofs.items())
+        if proof.bound > 0
+    ]
+    bound = min(math.fsum([offset, *(part["bound"] for part in components)]), result.cost)
+    allowed_gap = TOLERANCE * result.cost if ledger.grid.allowed_gap else 0
+    linked = table.values == np.inf
+    by_the_input = connected_components(len(table), table.first[linked], table.second[linked])
+    heads = leaders(problem.together)
+    extra = np.flatnonzero(heads != leaders(by_the_input))
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "input_sha256": fingerprint(table),
+        "threshold": problem.threshold,
+        "missing": "-inf" if table.missing == -math.inf else table.missing or 0.0,
+        "must_link": np.column_stack([heads[extra], extra]).tolist(),
+        "cannot_link": problem.apart[np.count_nonzero(table.values == -np.inf) :].tolist(),
+        "optimal": bool(result.cost - bound <= allowed_gap),
+        "cost": result.cost,
+        "lower_bound": bound,
+        "clusters": [[str(name) for name in cluster] for cluster in result.clusters],
+        "components": components,
+    }
+
+
+def _component(ledger: Ledger, part: int, proof: Proof, objects: Ints) -> dict[str, Any]:
+    cost = float(ledger.costs[part])
+    bound = min(ledger.grid.round_up(proof.bound), cost)
+    if ledger.grid.allowed_gap or cost >= LARGEST_CLAIM / 2:
+        bound *= 1 - ROUNDING
+    loads = [_load(step) for steps in proof.steps.values() for step in steps]
+    fullest = max(cost / LARGEST_CLAIM, 2 * max(loads, default=0) / LARGEST_LOAD)
+    exponent = -math.frexp(fullest)[1]
+    tree: dict[str, dict[str, Any]] = {
+        path: {"steps": [_rows(step, exponent) for step in steps]}
+        for path, steps in proof.steps.items()
+    }
+    for path, pair in proof.branches.items():
+        tree.setdefault(path, {})["branch"] = list(pair)
+    return {"objects": objects.tolist(), "bound": bound, "scale_exponent": exponent, "tree": tree}
+
+
+def _ends(step: Step) -> Ints:
+    """Where each row ends once its members are repeated by their coefficients."""
+    return np.concatenate([[0], np.cumsum(np.abs(step.coefficients), dtype=np.int64)])[step.start]
+
+
+def _load(step: Step) -> float:
+    return float(step.prices @ (np.diff(_ends(step)) + 1) ** 2)
+
+
+def _rows(step: Step, exponent: int) -> list[list[int]]:
+    signed = (step.members + 1) * np.sign(step.coefficients)
+    members = np.repeat(signed, np.abs(step.coefficients)).tolist()
+    prices = np.rint(np.ldexp(step.prices, exponent)).astype(np.int64).tolist()
+    spans = zip(prices, pairwise(_ends(step).tolist()), strict=True)
+    return [[price, *members[begin:end]] for price, (begin, end) in spans if price]

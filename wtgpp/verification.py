@@ -1,0 +1,299 @@
+"""Check a certificate in integer arithmetic. Nothing here comes from the solver.
+
+The weight of a pair is the double `similarity - threshold`, taken exactly. The argument:
+
+1. Must-linked objects form one node. Between two nodes, the lesser of the cost to cut and the
+   cost to join is forced, and the difference is their weight.
+2. A partition costs at least what is forced plus its cost within any disjoint sets of nodes.
+3. Within one set, take any integers b(v). Each cluster's total s has s (s - 1) >= 0, so
+   `-sum b(u) b(v) x(uv) <= sum b(v) (b(v) - 1) / 2`. Adding such rows to the cost with prices of 0
+   or more, and then choosing each x(uv) freely, gives a lower bound.
+4. If joining, or cutting, a pair would lift that bound to the claim, the pair can be decided the
+   other way. If the bound itself reaches the claim, the subproblem is done. Otherwise it must
+   branch on a pair, and both halves must be done.
+"""
+
+import hashlib
+import json
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wtgpp.model.convert import as_similarities
+from wtgpp.model.errors import InputError
+from wtgpp.model.similarities import Similarities
+
+FORMAT, VERSION = "wtgpp certificate", 1
+# Within these limits no sum below overflows 64 bits.
+MOST_NODES, LARGEST_CLAIM, LARGEST_LOAD = 2**12, 2**47, 2**61
+
+
+class Rejected(InputError):
+    """The certificate does not prove what it says."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    optimal: bool
+    cost: float
+    lower_bound: float
+    threshold: float
+    assumptions: tuple[str, ...]  # what the certificate adds to the input
+
+    def __str__(self) -> str:
+        outcome = "optimal" if self.optimal else "a bound, not optimality"
+        figures = f"cost {self.cost:.12g}, lower bound {self.lower_bound:.12g}"
+        given = "".join(f"\ngiven {assumption}" for assumption in self.assumptions)
+        return f"verified: {outcome} at threshold {self.threshold:g}, {figures}{given}"
+
+
+def fingerprint(table: Similarities) -> str:
+    digest = hashlib.sha256(json.dumps([str(name) for name in table.ids]).encode())
+    for column, kind in ((table.first, "<i4"), (table.second, "<i4"), (table.values + 0.0, "<f8")):
+        digest.update(column.astype(kind).tobytes())
+    return digest.hexdigest()
+
+
+def verify(similarities: Any, certificate: dict[str, Any] | str | Path) -> Verdict:
+    """Check a certificate, or a file that holds one, against its input. Raises `Rejected`."""
+    table = as_similarities(similarities)
+    try:
+        if not isinstance(certificate, dict):
+            return _verify(table, json.loads(Path(certificate).read_bytes()))
+        return _verify(table, certificate)
+    except Rejected:
+        raise
+    except (
+        ArithmeticError,
+        AttributeError,
+        LookupError,
+        RecursionError,
+        TypeError,
+        ValueError,
+    ) as error:
+        raise Rejected(f"the certificate is malformed ({type(error).__name__}: {error})") from error
+
+
+def _require(condition: object, complaint: str) -> None:
+    if not condition:
+        raise Rejected(complaint)
+
+
+def _positions(values: Any, count: int) -> list[int]:
+    _require(all(type(v) is int and 0 <= v < count for v in values), "a number names no object")
+    return list(values)
+
+
+def _verify(table: Similarities, claimed: dict[str, Any]) -> Verdict:
+    _require(
+        (claimed["format"], claimed["version"]) == (FORMAT, VERSION), "unknown format or version"
+    )
+    _require(claimed["input_sha256"] == fingerprint(table), "the certificate is for another input")
+    problem = _Problem(table, claimed)
+    bound, used = Fraction(problem.forced, problem.one), set()
+    for component in claimed["components"]:
+        nodes = [problem.node[v] for v in _positions(component["objects"], len(table))]
+        _require(len(set(nodes) - used) == len(nodes) <= MOST_NODES, "components overlap")
+        used.update(nodes)
+        _check_component(problem.weights(nodes), problem.one, component)
+        bound += Fraction(component["bound"])
+    cost = Fraction(problem.cost, problem.one)
+    slack = cost / 10**12  # the two figures that people read are rounded to doubles
+    _require(abs(Fraction(claimed["cost"]) - cost) <= slack, "the partition has another cost")
+    _require(Fraction(claimed["lower_bound"]) <= bound + slack, "the stated bound is not proven")
+    optimal = cost - bound <= (0 if problem.one == 1 else cost / 10**7)
+    _require(optimal or claimed["optimal"] is False, "the bound falls short of the cost")
+    return Verdict(optimal, float(cost), float(bound), problem.threshold, problem.assumptions)
+
+
+class _Problem:
+    """Steps 1 and 2, and the partition's cost. All amounts are integers; `one` stands for 1."""
+
+    def __init__(self, table: Similarities, claimed: dict[str, Any]) -> None:
+        count, self.threshold = len(table), float(claimed["threshold"])
+        missing = float(claimed["missing"])
+        must, cannot = (
+            [tuple(_positions([u, v], count)) for u, v in claimed[key]]
+            for key in ("must_link", "cannot_link")
+        )
+        self.assumptions = tuple(
+            text
+            for text, stated in (
+                (f"{len(must):,} must-links", must),
+                (f"{len(cannot):,} cannot-links", cannot),
+                (f"similarity {missing:g} for unlisted pairs", missing != (table.missing or 0)),
+            )
+            if stated and (table.unlisted_count or "unlisted" not in text)
+        )
+        pairs = list(zip(table.first.tolist(), table.second.tolist(), strict=True))
+        must += [pairs[pair] for pair in np.flatnonzero(table.values == np.inf)]
+        cannot += [pairs[pair] for pair in np.flatnonzero(table.values == -np.inf)]
+        doubles = np.where(np.isinf(table.values), 0, table.values - self.threshold).tolist()
+        unlisted = missing - self.threshold if table.unlisted_count else 0.0
+        exact = {w: Fraction(w) for w in {*doubles, unlisted} - {-math.inf}}
+        self.one = max(weight.denominator for weight in exact.values())
+        whole = {double: int(weight * self.one) for double, weight in exact.items()}
+        # A relaxation: breaking a constraint gets a price, above that of any other partition.
+        forbidden = 4 * count**2 * max(map(abs, whole.values())) + 1
+        self.unlisted = whole.get(unlisted, -forbidden)
+
+        names = [name for cluster in claimed["clusters"] for name in cluster]
+        _require(sorted(names) == sorted(map(str, table.ids)), "the clusters are not a partition")
+        label_of = {name: k for k, cluster in enumerate(claimed["clusters"]) for name in cluster}
+        label = [label_of[str(name)] for name in table.ids]
+        _require(all(label[u] == label[v] for u, v in must), "the partition breaks a must-link")
+        _require(all(label[u] != label[v] for u, v in cannot), "the partition breaks a cannot-link")
+        self.node = _groups(count, np.array(must, int).reshape(-1, 2).T).tolist()
+        self.size = Counter(self.node)
+
+        # Between two nodes: the cost to cut them, the cost to join them, and the pairs listed.
+        between = defaultdict(lambda: [0, 0, 0], {(g, g): [0, 0, 0] for g in self.size})
+        self.cost, unlisted_inside = 0, sum(math.comb(n, 2) for n in Counter(label).values())
+        for (u, v), double in zip(pairs, doubles, strict=True):
+            weight, joined = whole[double], label[u] == label[v]
+            self.cost += abs(weight) * (joined != (weight > 0))
+            unlisted_inside -= joined
+            totals = between[min(self.node[u], self.node[v]), max(self.node[u], self.node[v])]
+            totals[weight < 0] += abs(weight)
+            totals[2] += 1
+        _require(unlisted > -math.inf or not unlisted_inside, "the partition breaks a cannot-link")
+        edited = unlisted_inside if self.unlisted < 0 else table.unlisted_count - unlisted_inside
+        self.cost += abs(self.unlisted) * edited
+        for u, v in cannot:
+            between[min(self.node[u], self.node[v]), max(self.node[u], self.node[v])][1] += (
+                forbidden
+            )
+        self.forced = 0
+        self.listed: dict[int, dict[int, int]] = defaultdict(dict)
+        for (g, h), totals in between.items():
+            spanned = math.comb(self.size[g], 2) if g == h else self.size[g] * self.size[h]
+            totals[self.unlisted < 0] += abs(self.unlisted) * (spanned - totals[2])
+            self.forced += totals[1] if g == h else min(totals[:2])
+            self.listed[g][h] = 0 if g == h else totals[0] - totals[1]
+
+    def weights(self, nodes: list[int]) -> np.ndarray:
+        sizes = np.array([self.size[g] for g in nodes], object)
+        table, position = (
+            np.outer(sizes, sizes) * self.unlisted,
+            {g: k for k, g in enumerate(nodes)},
+        )
+        for g in nodes:
+            for h in self.listed[g].keys() & position.keys():
+                table[position[g], position[h]] = table[position[h], position[g]] = self.listed[g][
+                    h
+                ]
+        return table
+
+
+def _groups(count: int, pairs: Any) -> np.ndarray:
+    from scipy.sparse import coo_array, csgraph
+
+    links = coo_array((np.ones(len(pairs[0]), bool), tuple(pairs)), shape=(count, count))
+    return csgraph.connected_components(links, directed=False)[1]
+
+
+def _check_component(weights: np.ndarray, one: int, component: dict[str, Any]) -> None:
+    """Steps 3 and 4: no partition of these nodes costs less than the component's bound."""
+    bound, exponent = Fraction(component["bound"]) * one, component["scale_exponent"]
+    if bound <= 0:
+        return
+    _require(type(exponent) is int and abs(exponent) < 2000, "the scale is out of range")
+    # A cheaper partition edits only lighter pairs, so its cost is a multiple of their divisor.
+    sizes = np.abs(weights)
+    unit = math.gcd(*sizes[sizes < math.ceil(bound)])
+    cheaper = (math.ceil(bound / unit) - 1) * unit if unit else 0
+    scale = Fraction(2) ** exponent / one  # costs are rounded down to this scale
+    claim = math.floor(cheaper * scale) + 1
+    _require(claim <= LARGEST_CLAIM, "the scale is out of range")
+    scaled = np.minimum(sizes * scale.numerator // scale.denominator, 2 * claim).astype(np.int64)
+    whole = _Subproblem(
+        scaled * (weights > 0), scaled * (weights < 0), 0, np.arange(len(sizes)), claim
+    )
+
+    pending = [("", whole)]
+    while pending:
+        path, part = pending.pop()
+        proof = component["tree"].get(path, {})
+        for rows in [*proof.get("steps", []), []]:
+            if (narrowed := part.narrowed(rows)) is None:
+                break
+            part = narrowed
+        else:
+            _require("branch" in proof, f"the subproblem {path or 'root'} is not closed")
+            u, v = part.group[_positions(proof["branch"], len(sizes))]
+            pair = np.zeros(part.cut.shape, bool)
+            pair[u, v] = pair[v, u] = True
+            pending.append((path + "0", part.decided(np.zeros_like(pair), pair)))
+            pending.append((path + "1", part.decided(pair, np.zeros_like(pair))))
+
+
+@dataclass(frozen=True)
+class _Subproblem:
+    """An amount that reaches `claim` is as good as infinite: whoever pays it is no cheaper."""
+
+    cut: np.ndarray  # what it costs to cut each pair of groups
+    join: np.ndarray  # and to join it
+    forced: int
+    group: np.ndarray  # of each of the component's nodes
+    claim: int
+
+    def narrowed(self, rows: list[list[int]]) -> "_Subproblem | None":
+        """What remains to be shown after pricing these rows; None if nothing does."""
+        load, owed = self._priced(rows)
+        must, cannot = self.cut >= self.claim, self.join >= self.claim
+        reduced = self.cut - self.join - load
+        paid = np.where(must | (~cannot & (reduced > 0)), self.join + load, self.cut)
+        gap = self.claim - (self.forced + sum(np.triu(paid, 1).sum(axis=1).tolist()) - owed)
+        if gap <= 0 or (must & cannot).any():
+            return None
+        if gap > 4 * LARGEST_CLAIM:
+            return self
+        reduced = np.where(must, gap, np.where(cannot, -gap, reduced.clip(-gap, gap)))
+        np.fill_diagonal(reduced, 0)
+        pull, push = np.maximum(reduced, 0), np.maximum(-reduced, 0)
+        # Joined, u and v treat each third node alike; cut, they cannot both keep it.
+        joining, cutting = np.zeros_like(pull), np.zeros_like(pull)
+        for u, holds in enumerate(pull):
+            thirds = np.flatnonzero(holds)
+            joining[u] = np.minimum(holds[thirds, None], push[thirds]).sum(axis=0)
+            cutting[u] = np.minimum(holds[thirds, None], pull[thirds]).sum(axis=0)
+        np.fill_diagonal(joining, 0)
+        return self.decided(cutting + pull >= gap, joining + joining.T + push >= gap)
+
+    def _priced(self, rows: list[list[int]]) -> tuple[np.ndarray, int]:
+        """A row is its price, then k for each 1 added to b(k) and -k for each -1; k counts from 1."""
+        from scipy.sparse import csr_array
+
+        prices, members = [row[0] for row in rows], [k for row in rows for k in row[1:]]
+        _require({*map(type, prices), *map(type, members)} <= {int}, "a row is not all integers")
+        _require(min(prices, default=0) >= 0, "a multiplier is negative")
+        _require(
+            sum(row[0] * len(row) ** 2 for row in rows) < LARGEST_LOAD, "a multiplier is too large"
+        )
+        signed = np.array(members, np.int64)
+        _require(((signed != 0) & (abs(signed) <= len(self.group))).all(), "a row names no node")
+        row_of = np.repeat(np.arange(len(rows)), [len(row) - 1 for row in rows])
+        entries = np.sign(signed), (row_of, self.group[abs(signed) - 1])
+        b, y = csr_array(entries, shape=(len(rows), len(self.cut))), np.array(prices, np.int64)
+        return -(b.T @ (b * y[:, None])).toarray(), int((b * b - b).sum(axis=1) // 2 @ y)
+
+    def decided(self, joined: np.ndarray, forbidden: np.ndarray) -> "_Subproblem":
+        merged, ceiling = _groups(len(joined), np.nonzero(joined)), 2 * self.claim
+
+        def summed(table: np.ndarray) -> np.ndarray:
+            for _ in range(2):
+                totals = np.zeros((merged.max() + 1, table.shape[1]), np.int64)
+                np.add.at(totals, merged, table)
+                table = np.minimum(totals, ceiling).T
+            return table
+
+        cut, join = summed(self.cut), summed(np.where(forbidden, ceiling, self.join))
+        forced = self.forced + int(join.trace()) // 2
+        np.fill_diagonal(cut, 0)
+        np.fill_diagonal(join, 0)
+        return _Subproblem(cut, join, forced, merged[self.group], self.claim)
