@@ -1,13 +1,21 @@
-"""Heuristics, by name. Each module is imported on first use, since most of them load numba."""
+"""Heuristics, by name. Each module is imported on first use, since most of them load numba.
+
+A classical heuristic is a module with `partition(instance, seed, flag) -> labels`. It keeps
+cannot-links, numbers its clusters below `len(instance)`, and returns soon after `flag[0]` rises.
+"""
+
+from importlib import import_module
 
 import numpy as np
 
+from wtgpp.heuristics.batches import Batch, Overtime, batches
 from wtgpp.model.arrays import Ints
-from wtgpp.model.instance import Instance
+from wtgpp.model.instance import Instance, Parts
 from wtgpp.model.limits import Stop
 from wtgpp.parallel import run_all
 
-NAMES = ("heuristic",)
+CLASSICAL = ("force", "cast", "pivot", "greedy", "kernighan-lin", "components")
+NAMES = ("heuristic", *CLASSICAL)
 
 
 def run(
@@ -18,17 +26,48 @@ def run(
     threads: int = 1,
     start: Ints | None = None,
 ) -> Ints:
-    """A partition of the nodes that breaks no cannot-link."""
-    from wtgpp.heuristics.dense import improve
-    from wtgpp.heuristics.graph import graph_of, singletons
-    from wtgpp.heuristics.multilevel import settle
-    from wtgpp.heuristics.rng import seeded
+    """A partition of the nodes that breaks no cannot-link, and is no worse than `start`.
 
-    def work(finite: Instance, stop: Stop) -> Ints:
-        labels = singletons(len(finite)) if start is None else start
-        labels = settle(graph_of(finite), labels, seeded(seed), stop.flag)
-        return improve(finite.dense(), labels, 2, seed, stop) if len(finite) <= 1000 else labels
+    Components that the time did not suffice for stay as in `start`, or else as single nodes.
+    """
+    labels = instance.linked()
+    parts = instance.conflicts(labels)
+    if not len(parts):
+        return labels
+    if name == "heuristic":
+        from wtgpp.heuristics.best import partition
 
-    if not len(instance):
-        return np.zeros(0, np.int32)
-    return run_all(work, [instance.finite()], stop)[0]
+        solved = partition(parts, start, stop, seed, threads)
+    else:
+        solved = _classical(name, parts, stop, seed, threads)
+
+    n = len(instance)
+    labels = labels.astype(np.int64)
+    if start is None:
+        labels[parts.nodes] = n + parts.nodes
+    else:
+        labels[parts.nodes] = (labels[parts.nodes] + 1) * (start.max() + np.int64(n))
+        labels[parts.nodes] += start[parts.nodes]
+    for batch, found in solved:
+        if start is None or name == "heuristic" or _beats(batch, found, start):
+            labels[batch.nodes] = -1 - batch.nodes[found]
+    return np.unique(labels, return_inverse=True)[1].astype(np.int32)
+
+
+def _classical(
+    name: str, parts: Parts, stop: Stop, seed: int, threads: int
+) -> list[tuple[Batch, Ints]]:
+    partition = import_module(f"wtgpp.heuristics.{name.replace('-', '_')}").partition
+    overtime = Overtime(stop)
+
+    def work(batch: Batch, _: Stop) -> Ints | None:
+        return None if overtime.flag[0] else partition(batch.instance(), seed, overtime.flag)
+
+    everything = batches(parts, alone=np.zeros(len(parts), bool))
+    found = run_all(work, everything, stop, threads, overtime.poll)
+    return [(batch, x) for batch, x in zip(everything, found, strict=True) if x is not None]
+
+
+def _beats(batch: Batch, labels: Ints, start: Ints) -> bool:
+    instance = batch.instance()
+    return instance.cost(labels) <= instance.cost(start[batch.nodes])

@@ -36,6 +36,13 @@ def contracted(graph: Graph, pieces: Ints) -> Graph:
     return Graph(*_merged_lists(graph, pieces, len(sizes)), sizes, graph.unlisted)
 
 
+def projected(labels: Ints, pieces: Ints) -> Ints:
+    """The partition of `pieces` that `labels` makes. No piece may cross a cluster."""
+    coarse = np.empty(pieces.max() + 1, np.int32)
+    coarse[pieces] = labels
+    return compact(coarse)
+
+
 def singletons(count: int) -> Ints:
     return np.arange(count, dtype=np.int32)
 

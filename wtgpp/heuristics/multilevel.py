@@ -5,25 +5,44 @@ The scheme is that of the Leiden algorithm (Traag, Waltman and van Eck 2019).
 
 import numpy as np
 
-from wtgpp.heuristics.graph import Graph, compact, contracted, singletons
+from wtgpp.heuristics.crossover import common_pieces
+from wtgpp.heuristics.graph import Graph, compact, contracted, projected, singletons
 from wtgpp.heuristics.rng import shuffled
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Ints
 
 ROUNDING = 1e-13  # a gain counts when it exceeds this share of the node's attractions
+SHRINKING = 0.9  # when subclusters keep more than this share of the nodes, whole clusters are used
+
+
+def descend_levels(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> Ints:
+    """One pass up the levels and down again. The cost never rises."""
+    labels = compact(labels)
+    move_nodes(graph, labels, rng, flag)
+    if flag[0]:
+        return labels
+    pieces = compact(subclusters(graph, labels, rng))
+    if pieces.max() >= SHRINKING * (len(labels) - 1):
+        pieces = compact(labels)
+        if pieces.max() == len(labels) - 1:
+            return labels
+    coarse = contracted(graph, pieces)
+    labels = descend_levels(coarse, projected(labels, pieces), rng, flag)[pieces]
+    move_nodes(graph, labels, rng, flag)
+    return labels
 
 
 def settle(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> Ints:
     """Improve a partition until no move of a node and no merge of two clusters helps."""
-    labels = compact(labels)
-    while not flag[0]:
-        move_nodes(graph, labels, rng, flag)
-        labels = compact(labels)
-        merged = singletons(labels.max() + 1)
-        if flag[0] or not move_nodes(contracted(graph, labels), merged, rng, flag):
-            break
-        labels = merged[labels]
-    return labels
+    while True:
+        labels = common_pieces(graph, labels, labels)  # a tie never joins clusters
+        if flag[0]:
+            return labels
+        if not move_nodes(graph, labels, rng, flag):
+            merged = singletons(labels.max() + 1)
+            if flag[0] or not move_nodes(contracted(graph, labels), merged, rng, flag):
+                return labels
+            labels = merged[labels]
 
 
 @kernel
@@ -76,3 +95,29 @@ def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
         if everyone and not moved:
             return changed
         everyone = not moved
+
+
+@kernel
+def subclusters(graph: Graph, labels: Ints, rng: Ints) -> Ints:
+    """Pieces of the clusters: each node still alone joins the piece that attracts it most."""
+    start, neighbour, bonus, sizes, unlisted = graph
+    n = len(labels)
+    pieces, mass, pull = np.empty(n, np.int32), np.zeros(n), np.zeros(n)
+    for node in range(n):
+        pieces[node], mass[node] = node, sizes[node]
+    for node in shuffled(n, rng):
+        if mass[node] != sizes[node]:
+            continue
+        for edge in range(start[node], start[node + 1]):
+            if labels[neighbour[edge]] == labels[node]:
+                pull[pieces[neighbour[edge]]] += bonus[edge]
+        most = 0.0
+        for edge in range(start[node], start[node + 1]):
+            piece = pieces[neighbour[edge]]
+            affinity = pull[piece] + unlisted * sizes[node] * mass[piece]
+            if affinity > most:
+                pieces[node], most = piece, affinity
+            pull[piece] = 0.0
+        mass[node] = 0.0
+        mass[pieces[node]] += sizes[node]
+    return pieces

@@ -3,7 +3,9 @@
 import numpy as np
 
 from wtgpp.jit import kernel
-from wtgpp.model.arrays import Ints
+from wtgpp.model.arrays import Floats, Ints
+
+WINDOWS = 4096
 
 
 def seeded(seed: int) -> Ints:
@@ -29,3 +31,8 @@ def shuffled(count: int, state: Ints) -> Ints:
         order[filled] = order[slot]
         order[slot] = filled
     return order
+
+
+def exponentials(count: int, seed: int) -> Floats:
+    """Variates for annealing: a sweep over `count` nodes reads them from one of `WINDOWS` starts."""
+    return np.random.default_rng(seed).standard_exponential(WINDOWS + count, np.float32)

@@ -2,18 +2,42 @@
 
 import numpy as np
 
-from wtgpp.heuristics.rng import uniform
+from wtgpp.heuristics.rng import WINDOWS, uniform
 from wtgpp.jit import fast_kernel
 from wtgpp.model.arrays import Floats, Ints
 
+MOST_NODES = 2**16 - 1  # a cluster's number shares one word with its affinity
 ROW_LIMIT = 2**28  # no row of a table sums to more in absolute value, the diagonal apart
 OWN = 2**30  # taken off the diagonal, so that a node's least affinity is that to its own cluster
-NOISE_LENGTH = 4096
+
+
+class Annealer:
+    """Anneals partitions of one table, reusing its memory and the temperatures it has learnt."""
+
+    def __init__(self, weights: Floats, noise: Floats, rng: Ints) -> None:
+        n = len(weights)
+        table = _aligned(n, n)
+        _whole_numbers(weights, table)
+        self._state = table, _aligned(n + 1, n), noise, rng
+        self._temperatures: dict[float, float] = {}
+
+    def anneal(self, labels: Ints, sweeps: int, rates: tuple[float, float], flag: Ints) -> None:
+        """Change `labels` in place, while the share of nodes that accept a loss falls."""
+        first, last = rates
+        guess = self._temperatures.get(first, ROW_LIMIT * first / len(labels) ** 0.5 / 4)
+        self._temperatures[first] = _anneal(*self._state, labels, sweeps, first, last, guess, flag)
+
+
+def _aligned(rows: int, columns: int) -> Ints:
+    """Zeros whose rows fill whole cache lines, which makes a move half as fast again."""
+    width = -(-columns // 16) * 16
+    buffer = np.zeros(rows * width + 16, np.int32)
+    return buffer[-buffer.ctypes.data % 64 // 4 :][: rows * width].reshape(rows, width)
 
 
 @fast_kernel
-def whole_numbers(weights: Floats) -> Ints:
-    """The table that `anneal` takes: its sums are exact, and fit twice as many to a register.
+def _whole_numbers(weights: Floats, table: Ints) -> None:
+    """Scale the weights into `table`, where sums are exact and twice as many fit a register.
 
     A pair that repels more than all its node's attractions is never joined, so it is clipped.
     """
@@ -31,24 +55,23 @@ def whole_numbers(weights: Floats) -> Ints:
             total += abs(max(weights[node, other], min(floor[node], floor[other])))
         largest = max(largest, total)
     scale = 2.0 ** np.floor(np.log2(ROW_LIMIT / largest))
-    table = np.empty((n, n), np.int32)
     for node in range(n):
         for other in range(n):
             table[node, other] = max(weights[node, other], min(floor[node], floor[other])) * scale
         table[node, node] = -OWN
-    return table
 
 
 @fast_kernel
-def anneal(
+def _anneal(
     table: Ints,
+    affinity: Ints,
+    noise: Floats,
+    rng: Ints,
     best: Ints,
     sweeps: int,
     first_rate: float,
     last_rate: float,
     temperature: float,
-    noise: Floats,
-    rng: Ints,
     flag: Ints,
 ) -> float:
     """Anneal from `best`, and leave in it the best partition met in the second half of the run.
@@ -57,12 +80,11 @@ def anneal(
     of nodes that accept a loss falls from `first_rate` to `last_rate`, whatever the unit of the
     weights. `noise` holds exponential variates. Returns the temperature that suited `first_rate`.
     """
-    n = len(best)
+    n, width = table.shape
     labels = np.empty(n, np.int32)
-    affinity = np.empty((n + 1, n), np.int32)  # a row is cleared when first used
     size = np.zeros(n + 1, np.int32)
     slots = np.empty(n + 1, np.int32)  # the clusters in use come first
-    high, low, waiting = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n, np.int32)
+    high, low, waiting = np.empty(width, np.int32), np.empty(width, np.int32), np.empty(n, np.int32)
     cleared = 0
     for node in range(n):
         labels[node] = best[node]
@@ -90,15 +112,15 @@ def anneal(
         if flag[0]:
             break
         # Most nodes stay put, and a pass over whole rows finds those many times faster.
-        for node in range(n):
+        for node in range(width):
             high[node], low[node] = -OWN, 0
         for slot in range(used):
             cluster = slots[slot]
-            for node in range(n):
+            for node in range(width):
                 high[node] = max(high[node], affinity[cluster, node])
                 low[node] = min(low[node], affinity[cluster, node])
         draw = int(uniform(rng) * 2**40)
-        luck = noise[draw % NOISE_LENGTH :]
+        luck = noise[draw % WINDOWS :]
         heat = np.float32(temperature)
         for node in range(n):
             staying = np.int32(low[node] + OWN)
@@ -126,10 +148,10 @@ def anneal(
                     cleared = target + 1
                     for other in range(n):
                         affinity[target, other] = 0
-            for other in range(n):
-                affinity[own, other] -= table[node, other]
-            for other in range(n):
-                affinity[target, other] += table[node, other]
+            for other in range(width):
+                weight = table[node, other]
+                affinity[own, other] -= weight
+                affinity[target, other] += weight
             labels[node] = target
             size[target] += 1
             size[own] -= 1

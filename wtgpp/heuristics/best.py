@@ -1,0 +1,85 @@
+"""Our best heuristic: give each component the search that suits it, and share out the time."""
+
+import math
+
+import numpy as np
+
+from wtgpp.heuristics.batches import Batch, Overtime, batches
+from wtgpp.heuristics.dense import Evolution
+from wtgpp.heuristics.dense_annealing import MOST_NODES
+from wtgpp.heuristics.sparse import SparseSearch
+from wtgpp.model.arrays import Bools, Ints
+from wtgpp.model.instance import Instance, Parts
+from wtgpp.model.limits import Stop
+from wtgpp.parallel import run_all
+
+FIRST_SWEEPS = 1000  # of a dense search's first round
+MOST_SWEEPS = 64_000
+
+
+class DenseSearch:
+    """An `Evolution` whose table exists only during its rounds."""
+
+    def __init__(self, instance: Instance, start: Ints | None, seed: int) -> None:
+        self._instance = instance.finite()
+        self._sweeps = FIRST_SWEEPS
+        weights = self._instance.dense()
+        self._evolution = Evolution(weights, np.arange(len(weights)) if start is None else start, seed)
+        self._evolution.untie(weights)
+        self.finished = False
+
+    @property
+    def labels(self) -> Ints:
+        return self._evolution.best.labels
+
+    def advance(self, seconds: float, stop: Stop) -> None:
+        weights, thorough = self._instance.dense(), math.isfinite(seconds)
+        self._evolution.breed(weights, self._sweeps, stop, thorough)
+        self._evolution.untie(weights)
+        self._sweeps = min(4 * self._sweeps, MOST_SWEEPS)
+        self.finished = self._evolution.finished(thorough)
+
+
+Search = DenseSearch | SparseSearch
+
+
+def partition(
+    parts: Parts, start: Ints | None, stop: Stop, seed: int, threads: int
+) -> list[tuple[Batch, Ints]]:
+    """Labels for the batches that were reached. All get a local optimum before any gets more."""
+    dense, overtime = _suits_a_table(parts), Overtime(stop)
+
+    def begin(batch: Batch, _: Stop) -> Search | None:
+        if overtime.flag[0]:
+            return None
+        given = None if start is None else np.unique(start[batch.nodes], return_inverse=True)[1]
+        if dense[batch.first_part]:
+            return DenseSearch(batch.instance(), given, seed)
+        largest = parts.counts[batch.first_part]
+        return SparseSearch(batch.instance(), given, largest, seed, overtime.flag)
+
+    def advance(job: tuple[Search, float], stop: Stop) -> None:
+        search, share = job
+        if not stop.reached():
+            search.advance(min(share, 1.0) * stop.remaining, stop)
+
+    everything = batches(parts, alone=dense)
+    searches = run_all(begin, everything, stop, threads, overtime.poll)
+    begun = [(batch, search) for batch, search in zip(everything, searches, strict=True) if search]
+    while active := [(batch.work, search) for batch, search in begun if not search.finished]:
+        if stop.reached():
+            break
+        # Each search may plan with its share of the time that is left when its turn comes.
+        left = np.cumsum([work for work, _ in reversed(active)])[::-1].tolist()
+        jobs = [(s, threads * work / rest) for (work, s), rest in zip(active, left, strict=True)]
+        run_all(advance, jobs, stop, threads, overtime.poll)
+    return [(batch, search.labels) for batch, search in begun]
+
+
+def _suits_a_table(parts: Parts) -> Bools:
+    """A table pays where many pairs are listed, and for the first few hundred modest parts."""
+    n = parts.counts.astype(float)
+    listed = 2 * np.diff(parts.pair_start) / n**2
+    crowded = (listed >= np.where(n <= 3000, 0.05, 0.3)) & (n > 200) & (n <= MOST_NODES)
+    modest = n <= 400
+    return crowded | modest & (np.cumsum(modest) <= 200)

@@ -1,0 +1,133 @@
+"""The search for sparse instances: anneal a copy, then keep the better of the two in each place.
+
+Memory is linear in the listed pairs, and the instance may have many components.
+"""
+
+import math
+
+import numpy as np
+
+from wtgpp.heuristics.crossover import better_blocks, common_pieces
+from wtgpp.heuristics.graph import Graph, compact, contracted, graph_of, projected, singletons
+from wtgpp.heuristics.multilevel import descend_levels, settle
+from wtgpp.heuristics.rng import exponentials, seeded
+from wtgpp.heuristics.sparse_annealing import Annealing
+from wtgpp.model.arrays import Ints
+from wtgpp.model.instance import Instance
+from wtgpp.model.limits import Stop
+
+SHORT = 24  # sweeps of a short run
+OVERHEAD = 30  # what a run costs besides its annealing, in sweeps
+GROWTH = 4  # from one long run to the next
+LONGEST = SHORT * GROWTH**5
+ENOUGH = SHORT * GROWTH**3  # without a time limit, a run this long ends the search unless it gains
+WORTHWHILE = 1e-3  # this share of the cost
+LONG_RATES = (0.07, 0.2, 0.07, 0.07, 0.07)
+SHORT_RATES = (0.2, 0.05, 0.3, 0.1)
+STAGE = 8  # sweeps between looks at the clock
+
+
+class SparseSearch:
+    """Each round is one long run, and then short ones for as long as they gain faster."""
+
+    def __init__(
+        self, instance: Instance, start: Ints | None, largest: int, seed: int, overtime: Ints
+    ) -> None:
+        """Find a local optimum. `largest` is the size of the largest component."""
+        graph, n = graph_of(instance.finite()), len(instance)
+        # Nodes are renumbered by degree: a hub then chooses after the nodes that depend on it.
+        self._rank = singletons(n)
+        self._rank[np.argsort(np.diff(graph.start), kind="stable")] = singletons(n)
+        self._graph = graph = contracted(graph, self._rank)
+        self._rng, self._noise, self._overtime = seeded(seed), exponentials(n, seed), overtime
+        labels = descend_levels(graph, singletons(n), self._rng, overtime)
+        if start is not None and not overtime[0]:
+            given = descend_levels(graph, projected(start, self._rank), self._rng, overtime)
+            labels, _ = better_blocks(graph, labels, given)
+        if start is not None and overtime[0]:
+            labels = projected(start, self._rank)
+        self._labels = settle(graph, labels, self._rng, overtime)
+        self._cost = instance.cost(self.labels)
+        self._largest = largest
+        self._length = SHORT
+        self._rounds = self._runs = self._idle = 0
+        self._sweep_seconds = self._finish_seconds = 0.0
+        self._hurried = False
+        self.finished = self._cost == 0
+
+    @property
+    def labels(self) -> Ints:
+        return self._labels[self._rank]
+
+    def advance(self, seconds: float, stop: Stop) -> None:
+        """One more round. If it is the last that fits in `seconds`, it is stretched to fill them."""
+        timer = stop.within(seconds)
+        length, rate = self._length, LONG_RATES[self._rounds % len(LONG_RATES)]
+        spare = 0.85 * seconds - 2 * self._finish_seconds
+        fitted = length < LONGEST and (1 + GROWTH / 2) * length * self._sweep_seconds > spare > 0
+        # What the clock has shaped cannot be repeated, so the search must not claim to have ended.
+        self._hurried |= fitted
+        gain = self._run(length, LONG_RATES[0] if fitted else rate, spare if fitted else 0.0, stop)
+        pace, total = gain / (length + OVERHEAD), gain
+        misses, allowed = 0, 1 + length // (8 * SHORT)
+        for _ in range(4 * length // SHORT):
+            if misses >= allowed or timer.reached():
+                break
+            self._runs += 1
+            gain = self._run(SHORT, SHORT_RATES[self._runs % len(SHORT_RATES)], 0.0, stop)
+            misses += gain / (SHORT + OVERHEAD) <= pace
+            total += gain
+        self._hurried |= timer.reached()
+        self._labels = settle(self._graph, self._labels, self._rng, self._overtime)
+
+        self._rounds += 1
+        self._idle = 0 if total else self._idle + 1
+        self._cost -= total
+        self._length = min(GROWTH * length, LONGEST)
+        if math.isinf(seconds):
+            slow = total < WORTHWHILE * self._cost and length >= min(ENOUGH, 8 * self._largest)
+            self.finished = slow or self._idle >= 2 or length == LONGEST
+        else:
+            thorough = length >= min(LONGEST, 20 * self._largest)
+            self.finished = thorough and self._idle >= 3 and not self._hurried
+
+    def _run(self, sweeps: int, rate: float, seconds: float, stop: Stop) -> float:
+        """Anneal for so many sweeps, or else `seconds`, and return the gain from recombining."""
+        graph, old, rng, overtime = self._graph, self._labels, self._rng, self._overtime
+        timer = stop.within(None)
+        new = old.copy()
+        annealing = Annealing(graph, new, rate, self._noise, rng, stop.flag)
+        stage = max(STAGE, sweeps // 64) if seconds else sweeps // 6
+        done, share = 0, 0.0
+        while share < 1:
+            if stop.reached():
+                return 0.0
+            done += stage
+            ahead = share + stage * self._sweep_seconds / seconds if seconds else done / sweeps
+            annealing.advance(stage, share, min(ahead, 1.0))
+            self._sweep_seconds = timer.elapsed / done
+            share = max(share, timer.elapsed / seconds) if seconds else ahead
+        annealed = timer.elapsed
+
+        new = descend_levels(graph, new, rng, overtime)
+        if overtime[0]:
+            return 0.0
+        pieces = common_pieces(graph, old, new)
+        coarse = contracted(graph, pieces)
+        before = projected(old, pieces)
+        labels, _ = better_blocks(coarse, before, projected(new, pieces))
+        labels = descend_levels(coarse, labels, rng, overtime)
+        if 2 * len(coarse.bonus) < len(graph.bonus) and not stop.reached():
+            labels = self._kicked(coarse, labels, stop)
+        labels, gain = better_blocks(coarse, before, labels)
+        if overtime[0]:
+            return 0.0
+        self._labels = labels[pieces]
+        self._finish_seconds = timer.elapsed - annealed
+        return gain
+
+    def _kicked(self, graph: Graph, labels: Ints, stop: Stop) -> Ints:
+        trial = compact(labels)
+        Annealing(graph, trial, 0.2, self._noise, self._rng, stop.flag).advance(SHORT, 0.0, 1.0)
+        trial = descend_levels(graph, trial, self._rng, self._overtime)
+        return better_blocks(graph, labels, trial)[0]
