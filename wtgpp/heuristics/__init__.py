@@ -8,7 +8,7 @@ from importlib import import_module
 
 import numpy as np
 
-from wtgpp.heuristics.batches import Batch, Overtime, batches
+from wtgpp.heuristics.batches import Batch, Overtime, in_batches
 from wtgpp.model.arrays import Ints
 from wtgpp.model.instance import Instance, Parts
 from wtgpp.model.limits import Stop
@@ -63,7 +63,7 @@ def _classical(
     def work(batch: Batch, _: Stop) -> Ints | None:
         return None if overtime.flag[0] else partition(batch.instance(), seed, overtime.flag)
 
-    everything = batches(parts, alone=np.zeros(len(parts), bool))
+    everything = in_batches(parts, alone=np.zeros(len(parts), bool))
     found = run_all(work, everything, stop, threads, overtime.poll)
     return [(batch, x) for batch, x in zip(everything, found, strict=True) if x is not None]
 

@@ -36,13 +36,15 @@ class Batch:
         return Instance(parts.sizes, first, second, parts.weights, parts.unlisted)
 
 
-def batches(parts: Parts, alone: Bools) -> list[Batch]:
+def in_batches(parts: Parts, alone: Bools) -> list[Batch]:
     """Runs of neighbouring parts, but for those marked `alone`. Threads play no part in this."""
     work = parts.node_start[:-1] + parts.pair_start[:-1]
     opens = (np.diff(work // BATCH_WORK, prepend=-1) > 0) | alone | np.roll(alone, 1)
     firsts = np.flatnonzero(opens).tolist()
     ends = [*firsts[1:], len(parts)]
-    return [Batch(parts.between(first, end), first) for first, end in zip(firsts, ends, strict=True)]
+    return [
+        Batch(parts.between(first, end), first) for first, end in zip(firsts, ends, strict=True)
+    ]
 
 
 class Overtime:

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from wtgpp.heuristics.batches import Batch, Overtime, batches
+from wtgpp.heuristics.batches import Batch, Overtime, in_batches
 from wtgpp.heuristics.dense import Evolution
 from wtgpp.heuristics.dense_annealing import MOST_NODES
 from wtgpp.heuristics.sparse import SparseSearch
@@ -24,7 +24,9 @@ class DenseSearch:
         self._instance = instance.finite()
         self._sweeps = FIRST_SWEEPS
         weights = self._instance.dense()
-        self._evolution = Evolution(weights, np.arange(len(weights)) if start is None else start, seed)
+        self._evolution = Evolution(
+            weights, np.arange(len(weights)) if start is None else start, seed
+        )
         self._evolution.untie(weights)
         self.finished = False
 
@@ -63,7 +65,7 @@ def partition(
         if not stop.reached():
             search.advance(min(share, 1.0) * stop.remaining, stop)
 
-    everything = batches(parts, alone=dense)
+    everything = in_batches(parts, alone=dense)
     searches = run_all(begin, everything, stop, threads, overtime.poll)
     begun = [(batch, search) for batch, search in zip(everything, searches, strict=True) if search]
     while active := [(batch.work, search) for batch, search in begun if not search.finished]:

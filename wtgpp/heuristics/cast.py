@@ -48,7 +48,9 @@ def _cast(graph: Graph, order: Ints, labels: Ints, flag: Ints) -> None:
                 added, dropped, most, least = -1, -1, 0.0, 0.0
                 for other in near[:count]:
                     inside = state[other] == OPEN
-                    affinity = pull[other] + unlisted * sizes[other] * (mass - inside * sizes[other])
+                    affinity = pull[other] + unlisted * sizes[other] * (
+                        mass - inside * sizes[other]
+                    )
                     if abs(affinity) <= ROUNDING * terms[other]:
                         continue
                     if inside and affinity < least:

@@ -123,22 +123,22 @@ def _cheapest_prefix(graph: Graph, order: Ints, nearest: Ints) -> int:
     """How many links of the tree, shortest first, give the cheapest partition."""
     start, neighbour, bonus, sizes, unlisted = graph
     labels, ring, mass = np.arange(len(sizes)), np.arange(len(sizes)), sizes.copy()
+    members = np.ones(len(sizes), np.int64)  # `ring` runs round those of each cluster
     value, best, count = 0.0, 0.0, 0
     for link in range(len(order)):
         small, large = labels[order[link]], labels[nearest[order[link]]]
-        if mass[small] > mass[large]:
+        if members[small] > members[large]:
             small, large = large, small
         value += unlisted * mass[small] * mass[large]
-        for relabelling in (False, True):
-            node = small
-            while True:
-                if relabelling:
-                    labels[node] = large
-                else:
-                    for edge in range(start[node], start[node + 1]):
-                        value += bonus[edge] * (labels[neighbour[edge]] == large)
-                if (node := ring[node]) == small:
-                    break
+        node = small
+        for _ in range(members[small]):
+            for edge in range(start[node], start[node + 1]):
+                value += bonus[edge] * (labels[neighbour[edge]] == large)
+            node = ring[node]
+        for _ in range(members[small]):
+            labels[node] = large
+            node = ring[node]
+        members[large] += members[small]
         ring[small], ring[large] = ring[large], ring[small]
         mass[large] += mass[small]
         if value > best:

@@ -45,20 +45,20 @@ def _contract(
         for end in (2 * pair, 2 * pair + 1):
             following[end], head[ends[end]] = head[ends[end]], end
             degree[ends[end]] += 1
-        if (weight := bonus[pair] + unlisted * sizes[u] * sizes[v]) > 0:
+        weight = bonus[pair] + unlisted * sizes[u] * sizes[v]
+        if weight > 0:
             heapq.heappush(heap, (-weight, pair))
 
     while len(heap) > 1 and not flag[0]:
         key, pair = heapq.heappop(heap)
-        kept, gone = ends[2 * pair], ends[2 * pair + 1]
+        larger = 2 * pair + (degree[ends[2 * pair]] < degree[ends[2 * pair + 1]])
+        kept, gone = ends[larger], ends[larger ^ 1]
         weight = bonus[pair] + unlisted * sizes[kept] * sizes[gone]
         if not alive[pair] or weight <= 0:
             continue
         if weight < -key:
             heapq.heappush(heap, (-weight, pair))
             continue
-        if degree[kept] < degree[gone]:
-            kept, gone = gone, kept
         alive[pair], parent[gone] = False, kept
         sizes[kept] += sizes[gone]
         degree[kept] += degree[gone]
@@ -68,12 +68,14 @@ def _contract(
             if not alive[end // 2]:
                 continue
             other = ends[end ^ 1]
-            del pair_between[min(gone, other) * n + max(gone, other)]
-            pair = pair_between.setdefault(min(kept, other) * n + max(kept, other), end // 2)
-            if pair == end // 2:
+            pair_between.pop(min(gone, other) * n + max(gone, other))
+            place = min(kept, other) * n + max(kept, other)
+            if place not in pair_between:
+                pair_between[place] = end // 2
                 ends[end], following[end], head[kept] = kept, head[kept], end
                 continue
-            alive[end // 2] = False
-            bonus[pair] += bonus[end // 2]
-            if (weight := bonus[pair] + unlisted * sizes[kept] * sizes[other]) > 0:
-                heapq.heappush(heap, (-weight, pair))
+            twin, alive[end // 2] = pair_between[place], False
+            bonus[twin] += bonus[end // 2]
+            weight = bonus[twin] + unlisted * sizes[kept] * sizes[other]
+            if weight > 0:
+                heapq.heappush(heap, (-weight, twin))

@@ -24,6 +24,7 @@ ENOUGH = SHORT * GROWTH**3  # without a time limit, a run this long ends the sea
 WORTHWHILE = 1e-3  # this share of the cost
 LONG_RATES = (0.07, 0.2, 0.07, 0.07, 0.07)
 SHORT_RATES = (0.2, 0.05, 0.3, 0.1)
+SMALL = 1000  # nodes in a component
 STAGE = 8  # sweeps between looks at the clock
 
 
@@ -69,7 +70,8 @@ class SparseSearch:
         self._hurried |= fitted
         gain = self._run(length, LONG_RATES[0] if fitted else rate, spare if fitted else 0.0, stop)
         pace, total = gain / (length + OVERHEAD), gain
-        misses, allowed = 0, 1 + length // (8 * SHORT)
+        # Small components gain more from many tries than from long ones.
+        misses, allowed = 0, (4 if self._largest <= SMALL else 1) + length // (8 * SHORT)
         for _ in range(4 * length // SHORT):
             if misses >= allowed or timer.reached():
                 break
