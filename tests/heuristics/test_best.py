@@ -6,7 +6,7 @@ import pytest
 from tests.heuristics.instances import KINDS, best_step, random_instance, side_by_side
 from tests.support import brute_force
 from wtgpp.heuristics import best, run
-from wtgpp.heuristics.crossover import better_blocks
+from wtgpp.heuristics.crossover import crossed
 from wtgpp.heuristics.dense import improve
 from wtgpp.heuristics.descent import descend
 from wtgpp.heuristics.graph import graph_of
@@ -92,7 +92,7 @@ def test_crossover_takes_the_better_parent_in_each_block(seed):
     whole = side_by_side(halves)
     random = np.random.default_rng(seed)
     old, new = (random.integers(3, size=(2, 12)) + np.repeat([0, 3], 6)).astype(np.int32)
-    labels, gain = better_blocks(graph_of(whole), old, new)
+    labels, gain = crossed(graph_of(whole), old, new)
     spans = zip(halves, (slice(6), slice(6, 12)), strict=True)
     each = sum(min(half.cost(old[span]), half.cost(new[span])) for half, span in spans)
     assert whole.cost(labels) <= each + 1e-9

@@ -1,29 +1,32 @@
-"""Combine two partitions of a graph."""
+"""Combine two partitions."""
 
 import numpy as np
 
 from wtgpp.heuristics.graph import Graph
 from wtgpp.jit import kernel
-from wtgpp.model.arrays import Ints
+from wtgpp.model.arrays import Floats, Ints
 
 ROUNDING = 1e-12
 
 
+def crossed(graph: Graph, old: Ints, new: Ints) -> tuple[Ints, float]:
+    """`better_blocks` for two partitions of a graph."""
+    return better_blocks(old, new, _gains(graph, old, new))
+
+
 @kernel
-def better_blocks(graph: Graph, old: Ints, new: Ints) -> tuple[Ints, float]:
+def better_blocks(old: Ints, new: Ints, gains: Floats) -> tuple[Ints, float]:
     """The better of two partitions in each block, and the gain over `old`.
 
     A block is a least set of nodes that no cluster of either partition leaves, so blocks are
-    independent. A tie goes to `new`, which keeps the search moving. Labels come back compact.
+    independent. `gains` says how much more each node's cluster attracts it in `new`. A tie goes to
+    `new`, which keeps the search moving. Labels come back compact.
     """
-    start, neighbour, bonus, sizes, unlisted = graph
     n = len(old)
-    parent, mass = np.empty(2 * n, np.int32), np.zeros(2 * n)  # old clusters, then new ones
+    parent = np.empty(2 * n, np.int32)  # old clusters, then new ones
     for cluster in range(2 * n):
         parent[cluster] = cluster
     for node in range(n):
-        mass[old[node]] += sizes[node]
-        mass[n + new[node]] += sizes[node]
         u, v = old[node], n + new[node]
         while parent[u] != parent[v]:  # Rem's union, which keeps each parent below its child
             if parent[u] < parent[v]:
@@ -35,12 +38,8 @@ def better_blocks(graph: Graph, old: Ints, new: Ints) -> tuple[Ints, float]:
 
     gain, terms = np.zeros(n), np.zeros(n)
     for node in range(n):
-        total = unlisted * sizes[node] * (mass[n + new[node]] - mass[old[node]])
-        for edge in range(start[node], start[node + 1]):
-            other = neighbour[edge]
-            total += bonus[edge] * ((new[other] == new[node]) - (old[other] == old[node]))
-        gain[parent[old[node]]] += total / 2
-        terms[parent[old[node]]] += abs(total)
+        gain[parent[old[node]]] += gains[node] / 2
+        terms[parent[old[node]]] += abs(gains[node])
 
     labels, renamed, count, gained = np.empty(n, np.int32), np.zeros(2 * n, np.int32), 0, 0.0
     for node in range(n):
@@ -52,6 +51,22 @@ def better_blocks(graph: Graph, old: Ints, new: Ints) -> tuple[Ints, float]:
         labels[node] = renamed[cluster] - 1
         gained += gain[node] if gain[node] > ROUNDING * terms[node] else 0.0
     return labels, gained
+
+
+@kernel
+def _gains(graph: Graph, old: Ints, new: Ints) -> Floats:
+    start, neighbour, bonus, sizes, unlisted = graph
+    old_mass, new_mass, gains = np.zeros(len(old)), np.zeros(len(old)), np.zeros(len(old))
+    for node in range(len(old)):
+        old_mass[old[node]] += sizes[node]
+        new_mass[new[node]] += sizes[node]
+    for node in range(len(old)):
+        gain = unlisted * sizes[node] * (new_mass[new[node]] - old_mass[old[node]])
+        for edge in range(start[node], start[node + 1]):
+            other = neighbour[edge]
+            gain += bonus[edge] * ((new[other] == new[node]) - (old[other] == old[node]))
+        gains[node] = gain
+    return gains
 
 
 @kernel

@@ -34,5 +34,5 @@ def shuffled(count: int, state: Ints) -> Ints:
 
 
 def exponentials(count: int, seed: int) -> Floats:
-    """Variates for annealing: a sweep over `count` nodes reads them from one of `WINDOWS` starts."""
+    """Variates for annealing: a sweep over `count` nodes starts at one of `WINDOWS` places."""
     return np.random.default_rng(seed).standard_exponential(WINDOWS + count, np.float32)

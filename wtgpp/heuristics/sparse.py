@@ -7,7 +7,7 @@ import math
 
 import numpy as np
 
-from wtgpp.heuristics.crossover import better_blocks, common_pieces
+from wtgpp.heuristics.crossover import common_pieces, crossed
 from wtgpp.heuristics.graph import Graph, compact, contracted, graph_of, projected, singletons
 from wtgpp.heuristics.multilevel import descend_levels, settle
 from wtgpp.heuristics.rng import exponentials, seeded
@@ -44,7 +44,7 @@ class SparseSearch:
         labels = descend_levels(graph, singletons(n), self._rng, overtime)
         if start is not None and not overtime[0]:
             given = descend_levels(graph, projected(start, self._rank), self._rng, overtime)
-            labels, _ = better_blocks(graph, labels, given)
+            labels, _ = crossed(graph, labels, given)
         if start is not None and overtime[0]:
             labels = projected(start, self._rank)
         self._labels = settle(graph, labels, self._rng, overtime)
@@ -61,7 +61,7 @@ class SparseSearch:
         return self._labels[self._rank]
 
     def advance(self, seconds: float, stop: Stop) -> None:
-        """One more round. If it is the last that fits in `seconds`, it is stretched to fill them."""
+        """One more round. The last one that fits in `seconds` is stretched to fill them."""
         timer = stop.within(seconds)
         length, rate = self._length, LONG_RATES[self._rounds % len(LONG_RATES)]
         spare = 0.85 * seconds - 2 * self._finish_seconds
@@ -117,11 +117,11 @@ class SparseSearch:
         pieces = common_pieces(graph, old, new)
         coarse = contracted(graph, pieces)
         before = projected(old, pieces)
-        labels, _ = better_blocks(coarse, before, projected(new, pieces))
+        labels, _ = crossed(coarse, before, projected(new, pieces))
         labels = descend_levels(coarse, labels, rng, overtime)
         if 2 * len(coarse.bonus) < len(graph.bonus) and not stop.reached():
             labels = self._kicked(coarse, labels, stop)
-        labels, gain = better_blocks(coarse, before, labels)
+        labels, gain = crossed(coarse, before, labels)
         if overtime[0]:
             return 0.0
         self._labels = labels[pieces]
@@ -132,4 +132,4 @@ class SparseSearch:
         trial = compact(labels)
         Annealing(graph, trial, 0.2, self._noise, self._rng, stop.flag).advance(SHORT, 0.0, 1.0)
         trial = descend_levels(graph, trial, self._rng, self._overtime)
-        return better_blocks(graph, labels, trial)[0]
+        return crossed(graph, labels, trial)[0]
