@@ -8,26 +8,31 @@ from wtgpp.heuristics.batches import Batch, Overtime, in_batches
 from wtgpp.heuristics.dense import Evolution
 from wtgpp.heuristics.dense_annealing import MOST_NODES
 from wtgpp.heuristics.sparse import SparseSearch
-from wtgpp.model.arrays import Bools, Ints
+from wtgpp.model.arrays import Bools, Floats, Ints
 from wtgpp.model.instance import Instance, Parts
 from wtgpp.model.limits import Stop
 from wtgpp.parallel import run_all
 
 FIRST_SWEEPS = 1000  # of a dense search's first round
 MOST_SWEEPS = 64_000
+MANY_CLUSTERS = 20
 
 
 class DenseSearch:
-    """An `Evolution` whose table exists only during its rounds."""
+    """An `Evolution` whose table exists only during its rounds.
 
-    def __init__(self, instance: Instance, start: Ints | None, seed: int) -> None:
-        self._instance = instance.finite()
-        self._sweeps = FIRST_SWEEPS
+    Where it finds many clusters and does not settle at once, the sparse search runs beside it:
+    that one is better at regrouping parts of clusters.
+    """
+
+    def __init__(self, instance: Instance, start: Ints | None, seed: int, overtime: Ints) -> None:
+        self._instance, self._seed, self._overtime = instance.finite(), seed, overtime
         weights = self._instance.dense()
-        self._evolution = Evolution(
-            weights, np.arange(len(weights)) if start is None else start, seed
-        )
+        labels = np.arange(len(weights)) if start is None else start
+        self._evolution = Evolution(weights, labels, seed)
         self._evolution.untie(weights)
+        self._partner: SparseSearch | None = None
+        self._sweeps = FIRST_SWEEPS
         self.finished = False
 
     @property
@@ -37,9 +42,22 @@ class DenseSearch:
     def advance(self, seconds: float, stop: Stop) -> None:
         weights, thorough = self._instance.dense(), math.isfinite(seconds)
         self._evolution.breed(weights, self._sweeps, stop, thorough)
+        self.finished = self._evolution.finished(thorough)
+        if self._sweeps > FIRST_SWEEPS and self.labels.max() >= MANY_CLUSTERS and not self.finished:
+            self._consult_partner(weights, stop)
         self._evolution.untie(weights)
         self._sweeps = min(4 * self._sweeps, MOST_SWEEPS)
-        self.finished = self._evolution.finished(thorough)
+
+    def _consult_partner(self, weights: Floats, stop: Stop) -> None:
+        if stop.reached():
+            return
+        partner = self._partner = self._partner or SparseSearch(
+            self._instance, None, len(weights), self._seed, self._overtime
+        )
+        for _ in range(2):
+            if not partner.finished and not stop.reached():
+                partner.advance(math.inf, stop)
+                self._evolution.offer(weights, partner.labels)
 
 
 Search = DenseSearch | SparseSearch
@@ -56,7 +74,7 @@ def partition(
             return None
         given = None if start is None else np.unique(start[batch.nodes], return_inverse=True)[1]
         if dense[batch.first_part]:
-            return DenseSearch(batch.instance(), given, seed)
+            return DenseSearch(batch.instance(), given, seed, overtime.flag)
         largest = parts.counts[batch.first_part]
         return SparseSearch(batch.instance(), given, largest, seed, overtime.flag)
 

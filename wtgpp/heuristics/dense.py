@@ -24,8 +24,6 @@ GENTLE = (0.03, 0.003)
 FOUNDING_RATES = ((0.1, 0.005), (0.3, 0.02), GENTLE, (0.5, 0.01), (0.3, 0.01), GENTLE)
 BREEDING_RATES = ((0.05, 0.003), (0.15, 0.01), (0.15, 0.01), (0.2, 0.02))
 STRANGER = 4  # one father in so many is no member
-CELL = 4
-RAMP = 3
 COARSE_RATES = (0.4, 0.03)
 
 
@@ -73,7 +71,7 @@ class Evolution:
         annealer = Annealer(weights, noise, self._rng)
         while self._sweeps < goal and not self.finished(thorough) and not stop.reached():
             # Runs start short, for an early answer, and lengthen with the work done.
-            length = min(30 + self._sweeps // RAMP, 30 + int(n * math.sqrt(1 + self._populations)))
+            length = min(30 + self._sweeps // 3, 30 + int(n * math.sqrt(1 + self._populations)))
             if self._trials < FOUNDERS + self._populations:
                 rates = FOUNDING_RATES[self._trials % len(FOUNDING_RATES)]
                 labels = shuffled(n, self._rng)
@@ -94,6 +92,12 @@ class Evolution:
             self._admit(self._crossed(weights, child, self._members[0]) if self._members else child)
             self._restart_if_stale(weights)
 
+    def offer(self, weights: Floats, labels: Ints) -> None:
+        """Take into the best partition whatever is better in this one."""
+        child = self._crossed(weights, self._descended(weights, labels.copy()), self.best)
+        if child.cost < self.best.cost:
+            self.best, self._agreeing = child, 0
+
     def untie(self, weights: Floats) -> None:
         """Split the best partition's clusters where only ties hold them together."""
         while self.best is not self._untied:
@@ -108,7 +112,7 @@ class Evolution:
         if count > 1 and self._below(STRANGER):
             father = self._members[(first + 1 + self._below(count - 1)) % count].labels
         else:  # a stranger, in which each node follows the most attractive of some random nodes
-            father = weights[shuffled(n, self._rng)[: 2 + self._below(n // CELL)]].argmax(axis=0)
+            father = weights[shuffled(n, self._rng)[: 2 + self._below(n // 4)]].argmax(axis=0)
         if self._below(2):  # graft one cluster of the father
             grafted = father == father[self._below(n)]
             return np.where(grafted, min(mother.max() + 1, n - 1), mother).astype(np.int32)
@@ -154,8 +158,7 @@ class Evolution:
         if founded and self._idle >= PATIENCE * len(self._members) + self._populations:
             leader = self._members[0]
             self._agreeing += leader.cost <= self.best.cost * (1 + ROUNDING)
-            if (child := self._crossed(weights, leader, self.best)).cost < self.best.cost:
-                self.best, self._agreeing = child, 0
+            self.offer(weights, leader.labels)
             self._populations += 1
             self._members, self._trials = [], 0
 

@@ -22,7 +22,9 @@ GROWTH = 4  # from one long run to the next
 LONGEST = SHORT * GROWTH**5
 ENOUGH = SHORT * GROWTH**3  # without a time limit, a run this long ends the search unless it gains
 WORTHWHILE = 1e-3  # this share of the cost
-LONG_RATES = (0.07, 0.2, 0.07, 0.07, 0.07)
+# Hot runs reshape the dense cores. Cool ones leave them be, and spend their sweeps on the fringe.
+LONG_RATES = (0.07, 0.2, 0.12, 0.03, 0.1, 0.03, 0.25)
+LAST_RATE = 0.025
 SHORT_RATES = (0.2, 0.05, 0.3, 0.1)
 SMALL = 1000  # nodes in a component
 STAGE = 8  # sweeps between looks at the clock
@@ -68,7 +70,7 @@ class SparseSearch:
         fitted = length < LONGEST and (1 + GROWTH / 2) * length * self._sweep_seconds > spare > 0
         # What the clock has shaped cannot be repeated, so the search must not claim to have ended.
         self._hurried |= fitted
-        gain = self._run(length, LONG_RATES[0] if fitted else rate, spare if fitted else 0.0, stop)
+        gain = self._run(length, LAST_RATE if fitted else rate, spare if fitted else 0.0, stop)
         pace, total = gain / (length + OVERHEAD), gain
         # Small components gain more from many tries than from long ones.
         misses, allowed = 0, (4 if self._largest <= SMALL else 1) + length // (8 * SHORT)
