@@ -21,6 +21,7 @@ class Similarities:
     missing: float | None = None  # similarity of an unlisted pair; None is an unconfirmed 0
     threshold: float | None = None  # used when none is given: 0 for tables of signed weights
     notes: tuple[str, ...] = ()  # what the summary should say about the input
+    distances: bool = False  # the input held distances: `values` and `missing` are their negatives
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -31,6 +32,10 @@ class Similarities:
     @property
     def unlisted_count(self) -> int:
         return len(self) * (len(self) - 1) // 2 - len(self.values)
+
+    def signed(self, number: float) -> float:
+        """Turn a number in the input's own unit into a similarity, or back again."""
+        return 0.0 - number if self.distances else number
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:

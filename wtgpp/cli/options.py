@@ -1,0 +1,140 @@
+"""Options that several commands share. A group reaches its command as one dictionary."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from wtgpp.io.formats import READERS, SCORINGS
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+class OutputPath(click.ParamType):
+    """A file to write. It is checked at once, and may not be one of the command's inputs."""
+
+    name = "file"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value != "-":
+            from wtgpp.io.atomic import check_writable
+
+            check_writable(value)
+            _claim(value, "written", ctx)
+        return value
+
+
+class InputPath(click.ParamType):
+    """A file to read, or - for standard input."""
+
+    name = "file"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        _claim(value, "read", ctx)
+        return value
+
+
+def _claim(name: str, use: str, ctx: click.Context | None) -> None:
+    path = Path(name)
+    if ctx is None or name == "-" or (path.exists() and not path.is_file()):
+        return
+    uses = ctx.meta.setdefault("wtgpp.files", {}).setdefault(path.resolve(), [])
+    uses.append(use)
+    if len(uses) > 1 and "written" in uses:
+        raise click.UsageError(f"{name} is given twice, and writing it would lose its contents.")
+
+
+def group(name: str, *options: click.Option, finish: Callable[..., None] | None = None) -> Decorator:
+    """Add `options` to a command, and hand it their values as the dictionary `name`."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gathered(**values: Any) -> Any:
+            chosen = {option.name: values.pop(str(option.name)) for option in options}
+            if finish:
+                finish(chosen, click.get_current_context().params)
+            return command(**values, **{name: chosen})
+
+        earlier = getattr(command, "__click_params__", [])
+        gathered.__click_params__ = [*earlier, *reversed(options)]  # type: ignore[attr-defined]
+        return gathered
+
+    return decorate
+
+
+def _option(*names: str, help: str, **settings: Any) -> click.Option:
+    if isinstance(choices := settings.get("type"), tuple):
+        settings["type"] = click.Choice(choices, case_sensitive=False)
+    return click.Option(names, help=help, **settings)
+
+
+def _share_missing(chosen: dict[str, Any], everything: dict[str, Any]) -> None:
+    chosen["missing"] = everything.get("missing")
+
+
+def _read_known(chosen: dict[str, Any], everything: dict[str, Any]) -> None:
+    if chosen["known"] is not None:
+        from wtgpp.io.known import read_known
+
+        chosen["known"] = read_known(chosen["known"], encoding=everything.get("encoding"))
+
+
+file_argument = click.argument("file", type=InputPath())
+
+threshold_option = click.option(
+    "-t", "--threshold", type=float, metavar="T", help="Pairs more similar than T share an edge."
+)
+
+#: `reading`: the keyword arguments of `wtgpp.read`.
+reading_options = group(
+    "reading",
+    _option("--format", type=tuple(READERS), help="Of the input. [default: from the file]"),
+    _option("--columns", metavar="A,B,VALUE", help="Columns of a wider table, by name or number."),
+    _option("--distances", is_flag=True, help="Values and thresholds are distances."),
+    _option(
+        "--directions",
+        type=("min", "max", "mean", "transclust"),
+        help="How a pair's two directions combine. [default: the weaker]",
+    ),
+    _option("--encoding", metavar="NAME", help="Of the input. [default: UTF-8]"),
+    _option("--scoring", type=SCORINGS, help="Of BLAST hits. [default: beh]"),
+    _option("--cutoff", type=float, metavar="E", help="Largest BLAST E-value. [default: 1e-5]"),
+    _option("--fasta", type=InputPath(), help="The sequences that BLAST was run on."),
+    _option("--coverage-factor", type=float, metavar="F", help="Weight of coverage in cov-*."),
+    finish=_share_missing,
+)
+
+#: `constraints`: the keyword arguments `missing`, `upper_bound` and `known`.
+constraint_options = group(
+    "constraints",
+    _option("--missing", type=float, metavar="V", help="Value of unlisted pairs. [default: 0]"),
+    _option("--upper-bound", type=float, metavar="U", help="Must-link pairs more similar than U."),
+    _option("--known", type=InputPath(), help="Known assignments: 'id group', or 'a b 1|-1'."),
+    finish=_read_known,
+)
+
+method_option = click.option(
+    "--method",
+    default="exact",
+    metavar="M",
+    help="exact, ascent, ilp, heuristic, or a heuristic by name. [default: exact]",
+)
+
+#: `running`: the keyword arguments `time_limit`, `threads` and `seed`.
+running_options = group(
+    "running",
+    _option("--time-limit", type=float, metavar="S", help="Return the best found in S seconds."),
+    _option("--threads", type=int, metavar="N", help="[default: one for each core]"),
+    _option("--seed", type=int, default=0, metavar="N", help="Of random choices. [default: 0]"),
+)
+
+gold_option = click.option(
+    "--gold", type=InputPath(), help="A gold standard, 'id class', to score against."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+output_option = click.option(
+    "-o", "--output", type=OutputPath(), help="Write here. [default: standard output]"
+)

@@ -1,0 +1,76 @@
+"""`wtgpp solve`."""
+
+from typing import Any
+
+import click
+
+from wtgpp.cli import options
+from wtgpp.cli.output import emit_json, progress_bar, tell
+from wtgpp.io.formats import OUTPUTS
+
+
+@click.command()
+@options.file_argument
+@options.threshold_option
+@options.method_option
+@options.running_options
+@options.constraint_options
+@options.reading_options
+@click.option("--certificate", type=options.OutputPath(), help="Write a proof for 'wtgpp verify'.")
+@click.option(
+    "--write-ilp", type=options.OutputPath(), help="Write the ILP as .lp or .mps, and do not solve."
+)
+@click.option(
+    "--output-format",
+    type=click.Choice(list(OUTPUTS), case_sensitive=False),
+    help="[default: from the extension of the output, or tsv]",
+)
+@options.json_option
+@options.output_option
+def solve(
+    file: str,
+    threshold: float | None,
+    method: str,
+    running: dict[str, Any],
+    constraints: dict[str, Any],
+    reading: dict[str, Any],
+    certificate: str | None,
+    write_ilp: str | None,
+    output_format: str | None,
+    as_json: bool,
+    output: str | None,
+) -> None:
+    """Cluster at one threshold, and prove the result optimal.
+
+    FILE holds pairs, a matrix, BLAST hits or a benchmark instance; - is standard input. The result
+    is one line of id and cluster for each object. Ctrl-C writes the best partition so far.
+    """
+    import wtgpp
+
+    if as_json and output_format not in (None, "json"):
+        raise click.UsageError(f"--json contradicts --output-format {output_format}.")
+    similarities = wtgpp.read(file, **reading)
+    if write_ilp:
+        from wtgpp.exact import export
+        from wtgpp.io.atomic import replacing
+        from wtgpp.model.problem import pose
+
+        problem = pose(similarities, threshold, **constraints)
+        with replacing(write_ilp) as draft:
+            export.write_ilp(problem, draft)
+        tell(f"wrote the ILP to {write_ilp}")
+        return
+    with progress_bar() as progress:
+        result = wtgpp.solve(
+            similarities,
+            threshold,
+            method=method,
+            certificate=certificate is not None,
+            progress=progress,
+            **constraints,
+            **running,
+        )
+    wtgpp.write(result, output, "json" if as_json else output_format, similarities=similarities)
+    if certificate:
+        emit_json(result.certificate, certificate)
+    tell(result.summary())

@@ -1,0 +1,126 @@
+"""Gold standards, and partitions written by this or another program."""
+
+import re
+from collections.abc import Iterable
+
+from wtgpp.io.cells import Dialect, Row, find_dialect, is_number, shown
+from wtgpp.io.delimited import CSV_HEADER, as_typed
+from wtgpp.io.source import File, Source, open_source
+from wtgpp.io.stored import parse_json
+from wtgpp.model.errors import InputError
+
+MEMBERSHIP = re.compile(r"(.+):(\d\.\d+)")  # ClustEval's class:1.0
+CLASS_TITLES = re.compile(
+    r"(\w+[ _.-]?)?(cluster(ing)?|class|label|group|(super|sub)?family|categor(y|ies)|community"
+    r"|partition|gold|truth|species|type)([ _.-]?(id|name|no|number|label))?s?",
+    re.I,
+)
+ID_TITLES = re.compile(
+    r"|(\w+[ _.-])?(id|name)s?|object|node|item|protein|gene|sequence|sample|accession|member", re.I
+)
+
+
+def read_gold(
+    file: File, format: str | None = None, *, encoding: str | None = None
+) -> dict[str, str]:
+    """Read the class of each id.
+
+    The format is "labels" (lines of id and class, as TransClust and ClustEval write them),
+    "clusters" (the members of one cluster on each line) or "json" (a result of ours).
+    By default the file decides.
+    """
+    if format not in (None, "labels", "clusters", "json"):
+        raise InputError(f"the format must be labels, clusters or json, not {format!r}")
+    with open_source(file, encoding) as source:
+        is_json = source.suffix == ".json" or re.match(r'\s*\{\s*("|$)', source.sample[0][1])
+        if format == "json" or (format is None and is_json):
+            return _from_json(source)
+        rows = label_rows(source)
+        if format == "clusters" or (format is None and _are_clusters(source, rows)):
+            numbered = enumerate(rows)
+            return assign((n, name, str(k)) for k, (n, cells) in numbered for name in cells if name)
+        return from_labels(rows)
+
+
+def label_rows(source: Source) -> list[Row]:
+    """The rows of a file of ids and labels, without its empty columns."""
+    dialect = find_dialect(source.sample, labels=True)
+    if source.suffix == ".clusters" and not any(
+        line.count(" ") > 1 and "\t" not in line for _, line in source.sample
+    ):
+        dialect = Dialect("\t")
+    rows = list(dialect.rows(source.whole.lines()))
+    if not rows:
+        raise InputError("the file holds only comments")
+    while not any(cells[0] for _, cells in rows):
+        rows = [(line, cells[1:]) for line, cells in rows]
+    for _, cells in rows:
+        while not cells[-1]:
+            cells.pop()
+    return rows
+
+
+def is_header(cells: list[str]) -> bool:
+    if len(cells) != 2:
+        return False
+    return bool(CLASS_TITLES.fullmatch(cells[1]) or ID_TITLES.fullmatch(cells[0]))
+
+
+def _are_clusters(source: Source, rows: list[Row]) -> bool:
+    """No id comes twice in a list of clusters, while labels repeat or are numbers."""
+    if source.suffix == ".clusters":
+        return True
+    if any(is_header(cells) for _, cells in rows[:10]):
+        return False
+    names = [name for _, cells in rows for name in cells]
+    if all(len(cells) == 2 for _, cells in rows):
+        labels = [cells[1] for _, cells in rows]
+        if len(set(names)) < len(names) or all(
+            is_number(label) or MEMBERSHIP.fullmatch(label) for label in labels
+        ):
+            return False
+        return False
+    return len(set(names)) == len(names) or 2 * sum(len(c) == 2 for _, c in rows) < len(rows)
+
+
+def from_labels(rows: list[Row]) -> dict[str, str]:
+    for index, (_, cells) in enumerate(rows[:10]):
+        is_repeated = any(cells[1:] == other[1:] for _, other in rows[index + 1 :])
+        if is_header(cells) and not is_repeated:
+            rows = rows[index + 1 :]
+            if cells == CSV_HEADER:
+                rows = [(line, [as_typed(row[0]), *row[1:]]) for line, row in rows]
+            break
+    for line, cells in rows:
+        if len(cells) != 2 or not cells[0]:
+            raise InputError(f"line {line}: expected an id and its class: {shown(' '.join(cells))}")
+    if not rows:
+        raise InputError("the file holds only a header")
+    if all(MEMBERSHIP.fullmatch(cells[1]) for _, cells in rows):
+        return assign((line, name, _crisp(label, line)) for line, (name, label) in rows)
+    return assign((line, name, label) for line, (name, label) in rows)
+
+
+def _crisp(label: str, line: int) -> str:
+    name, _, share = label.rpartition(":")
+    if float(share) != 1 or re.search(r":\d\.\d+[;,]", name):
+        raise InputError(f"line {line}: {shown(label)} is a partial membership; each must be 1.0")
+    return name
+
+
+def assign(memberships: Iterable[tuple[int, str, str]]) -> dict[str, str]:
+    classes: dict[str, str] = {}
+    line_of: dict[str, int] = {}
+    for line, name, label in memberships:
+        earlier = line_of.setdefault(name, line)
+        if classes.setdefault(name, label) != label:
+            raise InputError(f"line {earlier} and line {line}: {shown(name)} is in two classes")
+    return classes
+
+
+def _from_json(source: Source) -> dict[str, str]:
+    document = parse_json(source.whole.text)
+    clusters = document.get("clusters") if isinstance(document, dict) else document
+    if not isinstance(clusters, list) or not all(isinstance(group, list) for group in clusters):
+        raise InputError("the JSON has no 'clusters', a list of lists of ids")
+    return assign((1, str(name), str(k)) for k, group in enumerate(clusters) for name in group)

@@ -1,0 +1,29 @@
+"""Known assignments, in TransClust's two forms."""
+
+from wtgpp.io.cells import Dialect, is_number, shown
+from wtgpp.io.gold import from_labels, label_rows
+from wtgpp.io.source import File, open_source
+from wtgpp.model.errors import InputError
+from wtgpp.model.known import Known
+
+
+def read_known(file: File, *, encoding: str | None = None) -> Known:
+    """Read lines of `id group`, or of `a b 1` for a must-link and `a b -1` for a cannot-link."""
+    with open_source(file, encoding) as source:
+        rows = label_rows(source)
+        links = [i for i, (_, cells) in enumerate(rows) if len(cells) == 3 and is_number(cells[2])]
+        if not links:
+            return Known(groups=dict(from_labels(rows)))  # type: ignore[arg-type]
+        ids = {name for index in links for name in rows[index][1][:2]}
+        must_link, cannot_link = [], []
+        for index, (line, cells) in enumerate(rows):
+            if index < links[0] and (len(cells) == 3 or not ids.intersection(cells)):
+                if len(cells) != 2 or index < links[0] - 1:
+                    continue  # a title or a header
+            is_link = len(cells) == 3 and all(cells) and is_number(cells[2])
+            sign = Dialect().number(cells[2], line) if is_link else 0
+            if abs(sign) not in (1, float("inf")):
+                found = shown(" ".join(cells))
+                raise InputError(f"line {line}: expected two ids and then 1 or -1, not {found}")
+            (must_link if sign > 0 else cannot_link).append((cells[0], cells[1]))
+        return Known(tuple(must_link), tuple(cannot_link))
