@@ -1,6 +1,13 @@
 """The public names. Nothing imported here may load numba, scipy, polars or networkx."""
 
 from wtgpp.evaluation.lemmas import LemmaReport, check_lemmas
+from wtgpp.io.gold import read_gold
+from wtgpp.io.known import read_known
+from wtgpp.io.matrix import read_table
+from wtgpp.io.reading import read
+from wtgpp.io.stored import load
+from wtgpp.io.writing import write
+from wtgpp.model.convert import as_similarities
 from wtgpp.model.errors import InputError
 from wtgpp.model.known import Known
 from wtgpp.model.result import Result, Status
@@ -40,15 +47,22 @@ __all__ = [
     "Verdict",
     "Visits",
     "all_optima",
+    "as_similarities",
     "bottom_up",
     "centres",
     "check_lemmas",
     "corrected_rand",
     "f_measure",
+    "load",
     "medoids",
     "overlap",
+    "read",
+    "read_gold",
+    "read_known",
+    "read_table",
     "solve",
     "sweep",
     "top_down",
     "verify",
+    "write",
 ]

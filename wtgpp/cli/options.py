@@ -47,7 +47,9 @@ def _claim(name: str, use: str, ctx: click.Context | None) -> None:
         raise click.UsageError(f"{name} is given twice, and writing it would lose its contents.")
 
 
-def group(name: str, *options: click.Option, finish: Callable[..., None] | None = None) -> Decorator:
+def group(
+    name: str, *options: click.Option, finish: Callable[..., None] | None = None
+) -> Decorator:
     """Add `options` to a command, and hand it their values as the dictionary `name`."""
 
     def decorate(command: Command) -> Command:

@@ -17,7 +17,9 @@ def read_cm(source: Source, request: Request) -> Similarities:
     for line, text in islice(body.lines(), count):
         name = text.strip(" \t")
         if line_of.setdefault(name, line) != line:
-            raise InputError(f"line {line_of[name]} and line {line}: both have the id {shown(name)}")
+            raise InputError(
+                f"line {line_of[name]} and line {line}: both have the id {shown(name)}"
+            )
     if len(line_of) < count:
         raise InputError(f"{count:,} ids are declared, but only {len(line_of):,} lines follow")
     weights = triangle(body.starting_at(max(line_of.values()) + 1), count)

@@ -45,13 +45,17 @@ def _is_blast(lines: list[str], words: list[Row]) -> bool:
     if lines[0].startswith("#") and ("BLAST" in lines[0] or "DIAMOND" in lines[0]):
         return any(line.startswith("# Fields:") for line in lines)
     rows = [cells for _, cells in words if cells[0] != "qseqid"]
-    return bool(rows) and all(
-        len(cells) >= 12
-        and all(map(str.isdecimal, cells[3:10]))
-        and all(map(is_number, (cells[2], *cells[10:12])))
-        and (not is_number(cells[1]) or not (cells[2] + cells[10]).isdecimal())
-        for cells in rows[: max(1, len(rows) // 2)]
-    ) and (len(rows[0]) == 12 or not is_number(rows[0][1]))
+    return (
+        bool(rows)
+        and all(
+            len(cells) >= 12
+            and all(map(str.isdecimal, cells[3:10]))
+            and all(map(is_number, (cells[2], *cells[10:12])))
+            and (not is_number(cells[1]) or not (cells[2] + cells[10]).isdecimal())
+            for cells in rows[: max(1, len(rows) // 2)]
+        )
+        and (len(rows[0]) == 12 or not is_number(rows[0][1]))
+    )
 
 
 def _counted_format(source: Source, rows: list[list[str]]) -> str | None:

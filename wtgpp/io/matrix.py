@@ -148,7 +148,11 @@ def _heads(first: list[str], rest: list[list[str]]) -> bool:
         return False
     if len(first) == len(rest[0]) - 1 and set(names) <= set(first):
         return len(first) > 1
-    if not first[0] and len(first) == len(rest[0]) and first[1:] == [*map(str, range(len(first) - 1))]:
+    if (
+        not first[0]
+        and len(first) == len(rest[0])
+        and first[1:] == [*map(str, range(len(first) - 1))]
+    ):
         return True
     return not is_number(first[0]) and set(names) <= set(first[1:])
 

@@ -47,7 +47,9 @@ def parse(piece: Piece, shape: Shape) -> Records:
                 continue
             if not fits or (len(cells) < width and shape.dialect.separator == " "):
                 found = shown(shape.dialect.separator.join(cells))
-                raise InputError(f"line {line}: expected {width} columns, not {len(cells)}: {found}")
+                raise InputError(
+                    f"line {line}: expected {width} columns, not {len(cells)}: {found}"
+                )
             if not cells[first] or not cells[second]:
                 raise InputError(f"line {line}: an id is empty")
         lines.append(line)

@@ -106,7 +106,9 @@ class Source:
 def open_source(file: File, encoding: str | None = None) -> Iterator[Source]:
     """Open an input. Each InputError raised inside gains the name of the file."""
     is_path = isinstance(file, str | os.PathLike)
-    name = os.fspath(file) if isinstance(file, str | os.PathLike) else getattr(file, "name", "input")
+    name = (
+        os.fspath(file) if isinstance(file, str | os.PathLike) else getattr(file, "name", "input")
+    )
     try:
         with ExitStack() as stack:
             binary: Any

@@ -57,7 +57,9 @@ def load(file: File) -> Result:
             raise InputError("this is not a result written by wtgpp")
         if document["format_version"] != FORMAT_VERSION:
             version = document["format_version"]
-            raise InputError(f"the format version is {version!r}; this wtgpp reads {FORMAT_VERSION}")
+            raise InputError(
+                f"the format version is {version!r}; this wtgpp reads {FORMAT_VERSION}"
+            )
         try:
             return _from_document(document)
         except KeyError as error:
