@@ -1,6 +1,7 @@
 """The public names. Nothing imported here may load numba, scipy, polars or networkx."""
 
 from wtgpp.evaluation.lemmas import LemmaReport, check_lemmas
+from wtgpp.io.frames import edits, to_frame
 from wtgpp.io.gold import read_gold
 from wtgpp.io.known import read_known
 from wtgpp.io.matrix import read_table
@@ -52,6 +53,7 @@ __all__ = [
     "centres",
     "check_lemmas",
     "corrected_rand",
+    "edits",
     "f_measure",
     "load",
     "medoids",
@@ -62,6 +64,7 @@ __all__ = [
     "read_table",
     "solve",
     "sweep",
+    "to_frame",
     "top_down",
     "verify",
     "write",

@@ -51,6 +51,8 @@ def solve(
         raise click.UsageError(f"--json contradicts --output-format {output_format}.")
     similarities = wtgpp.read(file, **reading)
     if write_ilp:
+        if not write_ilp.lower().endswith((".lp", ".mps")):
+            raise click.UsageError(f"{write_ilp}: the name of an ILP file must end in .lp or .mps.")
         from wtgpp.exact import export
         from wtgpp.io.atomic import replacing
         from wtgpp.model.problem import pose

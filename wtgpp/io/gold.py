@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from wtgpp.io.cells import Dialect, Row, find_dialect, is_number, shown
+from wtgpp.io.cells import Dialect, Row, find_dialect, shown
 from wtgpp.io.delimited import CSV_HEADER, as_typed
 from wtgpp.io.source import File, Source, open_source
 from wtgpp.io.stored import parse_json
@@ -67,18 +67,13 @@ def is_header(cells: list[str]) -> bool:
 
 
 def _are_clusters(source: Source, rows: list[Row]) -> bool:
-    """No id comes twice in a list of clusters, while labels repeat or are numbers."""
+    """No id comes twice in a list of clusters, and two cells on every line are id and label."""
     if source.suffix == ".clusters":
         return True
     if any(is_header(cells) for _, cells in rows[:10]):
         return False
     names = [name for _, cells in rows for name in cells]
     if all(len(cells) == 2 for _, cells in rows):
-        labels = [cells[1] for _, cells in rows]
-        if len(set(names)) < len(names) or all(
-            is_number(label) or MEMBERSHIP.fullmatch(label) for label in labels
-        ):
-            return False
         return False
     return len(set(names)) == len(names) or 2 * sum(len(c) == 2 for _, c in rows) < len(rows)
 

@@ -7,7 +7,10 @@ from typing import Any
 from wtgpp.io.atomic import Target, writing
 from wtgpp.io.delimited import CSV_HEADER, tsv_cell, write_csv, write_tsv
 from wtgpp.io.formats import OUTPUTS
+from wtgpp.io.frames import edit_columns
+from wtgpp.io.graphml import graphml_lines
 from wtgpp.io.stored import as_document, to_json
+from wtgpp.model.edits import edges
 from wtgpp.model.errors import InputError
 from wtgpp.model.result import Clustering
 
@@ -39,6 +42,12 @@ def write(
             stream.write(to_json(as_document(result)))
         elif format == "clusters":
             write_tsv(stream, result.clusters)
+        elif format == "graphml":
+            stream.writelines(graphml_lines(result, edges(result, similarities, missing)))
+        elif format == "edits":
+            columns = edit_columns(result, similarities, missing)
+            table = chain([list(columns)], zip(*columns.values(), strict=True))
+            (write_csv if output_format(file) == "csv" else write_tsv)(stream, table)
         elif format == "csv":
             rows = zip(map(str, result.ids), result.labels.tolist(), strict=True)
             write_csv(stream, chain([CSV_HEADER], rows))

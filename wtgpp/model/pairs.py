@@ -1,5 +1,6 @@
 """The rules that turn listed pairs, or a square table, into similarities."""
 
+import operator
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -69,16 +70,12 @@ def in_canonical_order(listing: Listing) -> Listing:
     ids = sorted(names, key=key)
     if all(isinstance(name, str) and name.isdigit() for name in ids):
         ids.sort(key=len)  # 2 before 10
-    if ids == names and all(map(_differ, ids, ids[1:])):
+    if ids == names and all(map(operator.ne, ids, ids[1:])):
         return listing
     position = {name: index for index, name in enumerate(dict.fromkeys(ids))}
     new = np.fromiter(map(position.__getitem__, names), np.int32)
     source, target = new[listing.source], new[listing.target]
     return listing._replace(ids=list(position), source=source, target=target)
-
-
-def _differ(one: object, other: object) -> bool:
-    return one != other
 
 
 def direction_keys(listing: Listing) -> Ints:
@@ -147,7 +144,7 @@ def _distinct_directions(listing: Listing) -> tuple[Ints, Floats]:
     for row in np.flatnonzero(np.isnan(values) & proper)[:1]:
         raise InputError(f"{_place(listing, row)}: the value of {_pair(listing, row)} is NaN")
     keys[~proper] = -1
-    order = sorting_order(keys)[len(keys) - np.count_nonzero(proper) :]
+    order = _sorting_order(keys)[len(keys) - np.count_nonzero(proper) :]
     keys, values = keys[order], values[order].astype(float, copy=False)
     repeated: Bools = keys[1:] == keys[:-1]
     if not repeated.any():
@@ -163,8 +160,23 @@ def _distinct_directions(listing: Listing) -> tuple[Ints, Floats]:
     return keys[fresh], values[fresh]
 
 
-def sorting_order(keys: Ints) -> Ints:
-    return np.argsort(keys)
+def _sorting_order(keys: Ints) -> Ints:
+    """`argsort` for keys from -1. Sorting plain numbers is several times quicker, so each key
+    carries its row in its lowest bits; long keys take a second pass."""
+    row_bits = len(keys).bit_length()
+    key_bits = 62 - row_bits
+    order = None
+    for shift in range(0, max(int(keys.max(initial=0) + 1).bit_length(), 1), key_bits):
+        packed = (keys if order is None else keys[order]) + 1
+        packed >>= shift
+        packed &= (1 << key_bits) - 1
+        packed <<= row_bits
+        packed |= np.arange(len(keys), dtype=np.uint32)
+        packed.sort()
+        packed &= (1 << row_bits) - 1
+        order = packed if order is None else order[packed]
+    assert order is not None
+    return order
 
 
 def _place(listing: Listing, row: int) -> str:
