@@ -22,7 +22,6 @@ def route(request, monkeypatch):
         monkeypatch.setattr(p_median, "BRANCH", Pace(2, 1, 0.1, 0.5))
         monkeypatch.setattr(p_median, "ROOT_ROUNDS", 2)
     if request.param == "highs":
-        monkeypatch.setattr(p_median, "FEW_MEDOIDS", 0)
         monkeypatch.setattr(p_median, "NODES_BEFORE_HIGHS", 0)
     if request.param == "kernel":
         monkeypatch.setattr(lagrangian, "WORTH_A_KERNEL", 0)

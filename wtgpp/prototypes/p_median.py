@@ -15,8 +15,10 @@ from wtgpp.prototypes.table import blocks
 ROOT = Pace(steps=100, patience=10, length=0.2, memory=0.9)
 BRANCH = Pace(steps=40, patience=4, length=0.3, memory=0.8)
 ROOT_ROUNDS = 30
-FEW_MEDOIDS = 20  # with more to place, gaps in separate regions multiply the tree: HiGHS cuts them
-NODES_BEFORE_HIGHS = 30
+# With many medoids, small gaps in separate regions multiply the tree, but few variables survive and
+# HiGHS is quick. With few it is the other way round. So branching gets this many nodes first, and
+# then as many again for each squared number of variables per object.
+NODES_BEFORE_HIGHS = 20
 
 
 class PMedian:
@@ -49,11 +51,13 @@ class PMedian:
         """Improve `medoids`. Returns a lower bound, and whether it proves them optimal."""
         root = self._root()
         waiting = [root] if root else []
-        if root and self.k - len(root.opened) > FEW_MEDOIDS:
-            self._branch(waiting, NODES_BEFORE_HIGHS)
-            if waiting and not self.stop.reached():
-                bound = self._call_highs(root)
-                waiting = [node._replace(bound=max(node.bound, bound)) for node in waiting]
+        self._branch(waiting, NODES_BEFORE_HIGHS)
+        if root and waiting and not self.stop.reached():
+            per_object = self._useful_pairs(root)[1].sum() / len(self.costs)
+            self._branch(waiting, NODES_BEFORE_HIGHS * per_object**2)
+        if root and waiting and not self.stop.reached():
+            bound = self._call_highs(root)
+            waiting = [node._replace(bound=max(node.bound, bound)) for node in waiting]
         self._branch(waiting, math.inf)
         bound = max(min([self.cost, self._discarded, *(node.bound for node in waiting)]), 0.0)
         if self.unit:
