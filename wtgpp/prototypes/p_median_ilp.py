@@ -31,6 +31,8 @@ def solve_ilp(
     program.add_rows(Rows(np.array([0, len(y)]), y, np.ones(len(y)), np.array([k], float)), lower=k)
     program.set_limits(y[:opened], 1, 1)
     program.make_integer(y)
+    # The bound has already removed what presolve would, and neither step can be interrupted.
+    program.configure(presolve="off", mip_heuristic_run_feasibility_jump=False)
     outcome = program.solve(stop)
     medoids = None if outcome.x is None else candidates[np.argsort(-outcome.x[y])[:k]]
     return medoids, outcome.bound / scale * (1 - SLACK)
