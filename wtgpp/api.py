@@ -14,7 +14,7 @@ from wtgpp.model.known import Known
 from wtgpp.model.result import Result, Status
 from wtgpp.model.scores import corrected_rand, f_measure
 from wtgpp.model.similarities import Similarities
-from wtgpp.prototypes.centres import Features, centres
+from wtgpp.prototypes.centres import centres
 from wtgpp.prototypes.medoids import medoids
 from wtgpp.prototypes.results import CentreResult, MedoidResult
 from wtgpp.prototypes.table import Dissimilarities
@@ -31,7 +31,6 @@ from wtgpp.verification import Rejected, Verdict, verify
 __all__ = [
     "CentreResult",
     "Dissimilarities",
-    "Features",
     "Hierarchy",
     "InputError",
     "Known",

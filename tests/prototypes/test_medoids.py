@@ -13,9 +13,9 @@ from sklearn.metrics import adjusted_rand_score
 import wtgpp
 from tests.prototypes.tables import KINDS, best_cost, distances, never_rises, random_table
 from wtgpp.model.scores import corrected_rand
-from wtgpp.prototypes.medoids import METHODS
+from wtgpp.prototypes.choices import MEDOID_METHODS
 
-SAFE = [method for method in METHODS if method != "adaptive-literal"]
+SAFE = [method for method in MEDOID_METHODS if method != "adaptive-literal"]
 IRIS = load_iris()
 
 

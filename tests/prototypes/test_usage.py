@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import wtgpp
 from wtgpp import Visits
-from wtgpp.prototypes.usage import MEASURES
+from wtgpp.prototypes.choices import MEASURES
 
 PATHS = [np.random.default_rng(seed).integers(0, 12, 1 + seed % 7).tolist() for seed in range(60)]
 COUNTS = np.array([np.bincount(path, minlength=12) for path in PATHS]).T

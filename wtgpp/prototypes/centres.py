@@ -1,7 +1,6 @@
 """K classes of a feature table, each represented by its mean or its median."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,26 +10,12 @@ from wtgpp.model.errors import InputError
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
 from wtgpp.prototypes.centre_family import Means, Medians
+from wtgpp.prototypes.choices import CENTRE_METHODS, PROTOTYPES
 from wtgpp.prototypes.dynamic import Prototypes, Run, alternate, best_restart, spread_out
 from wtgpp.prototypes.request import check_choice, check_count, check_k, outcome
 from wtgpp.prototypes.results import CentreResult
-from wtgpp.prototypes.table import as_numbers, check_magnitude, row_ids
+from wtgpp.prototypes.table import as_numbers, check_magnitude, distinct_ids, row_ids
 from wtgpp.prototypes.transfer import transfer
-
-METHODS = ("dynamic", "transfer", "adaptive", "adaptive-literal")
-PROTOTYPES = ("mean", "median")
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Features:
-    """One row for each object, one column for each variable."""
-
-    ids: tuple[Hashable, ...]
-    values: Floats
-    notes: tuple[str, ...] = ()
-
-    def __repr__(self) -> str:
-        return f"Features({len(self.ids):,} objects, {self.values.shape[1]:,} variables)"
 
 
 def centres(
@@ -44,7 +29,7 @@ def centres(
     threads: int | None = None,
     seed: int = 0,
 ) -> CentreResult:
-    """Split the rows of an array or a data frame into `k` classes around their prototypes.
+    """Split the rows of an array, a data frame or `read_table`'s result into `k` classes.
 
     The "mean" minimises squared Euclidean distances (k-means), the "median" city-block distances.
     The methods are:
@@ -58,14 +43,13 @@ def centres(
     >>> result.clusters, result.centres.tolist(), result.cost
     (((0, 1, 2), (3, 4)), [[0.0, 1.0], [10.0, 9.0]], 5.0)
     """
-    check_choice("method", method, METHODS)
+    check_choice("method", method, CENTRE_METHODS)
     check_choice("prototype", prototype, PROTOTYPES)
     check_count("restarts", restarts)
     options = Options(method, threads, seed)
     with Stop(time_limit) as stop:
-        table = _as_features(features)
-        values, k = table.values, check_k(k, len(table.ids))
-        _check(table)
+        ids, values = _checked(features)
+        k = check_k(k, len(ids))
         kind = Means if prototype == "mean" else Medians
         family = kind(values, k, method.startswith("adaptive"), method == "adaptive-literal")
         search = transfer if method == "transfer" else alternate
@@ -77,26 +61,23 @@ def centres(
             return search(family, family.at(start), stop)
 
         run = best_restart(from_scratch, restarts, options, stop)
-        fields, order = outcome(run, table.ids, stop)
+        fields, order = outcome(run, ids, stop)
     places = run.state.prototypes.places[order]
-    return CentreResult(**fields, centres=places, method=method, notes=table.notes)
+    return CentreResult(**fields, centres=places, method=method)
 
 
-def _as_features(data: Any) -> Features:
-    if isinstance(data, Features):
-        return data
-    values = np.ascontiguousarray(as_numbers(data), float)
+def _checked(data: Any) -> tuple[tuple[Hashable, ...], Floats]:
+    is_table = isinstance(data, tuple) and hasattr(data, "ids")
+    values = np.ascontiguousarray(as_numbers(data.values if is_table else data), float)
     if values.ndim == 1:
         values = values[:, None]
-    if values.ndim != 2 or values.shape[1] == 0:
+    if values.ndim != 2 or values.size == 0:
         raise InputError(f"a table of features has rows and columns, not the shape {values.shape}")
-    return Features(row_ids(data, len(values)), values)
-
-
-def _check(table: Features) -> None:
-    for row, column in np.argwhere(~np.isfinite(table.values))[:1]:
+    ids = distinct_ids(data.ids) if is_table else row_ids(data, len(values))
+    for row, column in np.argwhere(~np.isfinite(values))[:1]:
         raise InputError(
-            f"variable {column + 1} of {table.ids[row]!r} is {table.values[row, column]}; "
+            f"variable {column + 1} of {ids[row]!r} is {values[row, column]}; "
             "every feature must be a finite number"
         )
-    check_magnitude(float(np.ptp(table.values, axis=0).max()), 2)
+    check_magnitude(float(np.ptp(values, axis=0).max()), 2)
+    return ids, values

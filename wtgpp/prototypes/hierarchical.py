@@ -8,8 +8,6 @@ from wtgpp.model.partitions import connected_components, members
 from wtgpp.prototypes.dynamic import Prototypes, Run, State
 from wtgpp.prototypes.medoid_family import Medoids
 
-LINKAGES = ("average", "complete", "single", "ward")
-
 
 def merge_tree(distances: Floats, linkage: str) -> Ints:
     """The two nodes of each merge, in order. Merge m makes the node `len(distances) + m`."""

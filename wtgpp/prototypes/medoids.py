@@ -13,8 +13,9 @@ from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
 from wtgpp.parallel import run_all
 from wtgpp.prototypes.adaptive import AdaptiveMedoids, LiteralMedoids
+from wtgpp.prototypes.choices import LINKAGES, MEDOID_METHODS
 from wtgpp.prototypes.dynamic import Prototypes, Run, alternate, best_restart, spread_out
-from wtgpp.prototypes.hierarchical import LINKAGES, hierarchical
+from wtgpp.prototypes.hierarchical import hierarchical
 from wtgpp.prototypes.medoid_family import Medoids
 from wtgpp.prototypes.p_median import PMedian
 from wtgpp.prototypes.request import check_choice, check_count, check_k, outcome
@@ -22,8 +23,6 @@ from wtgpp.prototypes.results import MedoidResult
 from wtgpp.prototypes.swap import swap_search
 from wtgpp.prototypes.table import as_dissimilarities, blocks, by_rows, check, powered
 from wtgpp.prototypes.transfer import transfer
-
-METHODS = ("swap", "exact", "dynamic", "transfer", "adaptive", "adaptive-literal", "hierarchical")
 
 # By default a method restarts this often, or less if that would scan more than so many cells.
 RESTARTS = {"swap": (60, 5e8), "exact": (8, 1e8)}
@@ -60,7 +59,7 @@ def medoids(
     >>> result.medoids, result.clusters, result.cost, str(result.status)
     ((1, 4), ((0, 1, 2), (3, 4, 5)), 7.0, 'optimal')
     """
-    check_choice("method", method, METHODS)
+    check_choice("method", method, MEDOID_METHODS)
     check_choice("linkage", linkage, LINKAGES)
     if not 0 < power < math.inf:
         raise InputError(f"the power must be a finite number above 0, not {power}")

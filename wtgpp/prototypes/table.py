@@ -1,5 +1,6 @@
 """Dissimilarity tables: what counts as one, and how to read a large one without copying it."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from wtgpp.model.similarities import Similarities
 BLOCK = 60_000  # cells handled at a time, so that they stay in the processor's cache
 NOISE = 1e-6  # relative differences this small are the rounding of single precision
 SCREEN_FROM = 1500  # objects from which symmetry is screened before it is checked
+MOST_OBJECTS = 50_000  # in a table that we build, which then takes 20 GB
 NOT_DISTANCES = "these are similarities, not distances: convert them, or use `solve`"
 
 
@@ -67,10 +69,22 @@ def as_numbers(data: Any) -> Floats:
 
 def row_ids(data: Any, count: int) -> tuple[Hashable, ...]:
     """A data frame's index, else the row numbers."""
-    ids = tuple(data.index if hasattr(data, "iloc") and data.ndim == 2 else range(count))
-    if len(set(ids)) < count:
-        raise InputError(f"the id {next(i for i in ids if ids.count(i) > 1)!r} names two rows")
+    if hasattr(data, "iloc") and data.ndim == 2:
+        return distinct_ids(tuple(data.index))
+    return tuple(range(count))
+
+
+def distinct_ids(ids: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
+    for name, rows in Counter(ids).most_common(1):
+        if rows > 1:
+            raise InputError(f"more than one row has the id {name!r}")
     return ids
+
+
+def check_size(count: int) -> None:
+    """Refuse to build a table that would fit in no ordinary machine."""
+    if count > MOST_OBJECTS:
+        raise InputError(f"a full table is limited to {MOST_OBJECTS:,} objects, not {count:,}")
 
 
 def _expanded(condensed: Floats) -> Floats:

@@ -10,11 +10,9 @@ from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.errors import InputError
 from wtgpp.model.result import counted
 from wtgpp.model.similarities import Similarities
+from wtgpp.prototypes.choices import MEASURES
 from wtgpp.prototypes.request import check_choice
-from wtgpp.prototypes.table import Dissimilarities
-
-MEASURES = ("jaccard", "cosine", "tfidf")
-MOST_PAGES = 50_000  # in a full table, which then takes 20 GB
+from wtgpp.prototypes.table import Dissimilarities, check_size
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,10 +66,11 @@ class Visits:
         entries = np.ones(len(requests), np.int64), (visits, columns[: len(requests)])
         return cls(names, csr_array(entries, shape=shape))
 
+    def summary(self) -> str:
+        return f"{counted(self.counts.shape[0], 'visit')}, {counted(len(self.pages), 'page')}"
+
     def __repr__(self) -> str:
-        return (
-            f"Visits({counted(self.counts.shape[0], 'visit')}, {counted(len(self.pages), 'page')})"
-        )
+        return f"Visits({self.summary()})"
 
     def similarities(self, measure: str = "jaccard") -> Similarities:
         """Values from 0 to 1 for `solve`. Pages that share no visit have 0 and are not listed.
@@ -105,11 +104,7 @@ class Visits:
 
     def dissimilarities(self, measure: str = "jaccard") -> Dissimilarities:
         """1 minus the similarities, for `medoids`. A page nobody visited is at 1 from the rest."""
-        if len(self.pages) > MOST_PAGES:
-            raise InputError(
-                f"{len(self.pages):,} pages are too many for a full table (the limit is "
-                f"{MOST_PAGES:,}); `solve` takes their sparse similarities"
-            )
+        check_size(len(self.pages))
         table = self.similarities(measure).to_numpy()
         np.subtract(1, table, out=table)
         np.fill_diagonal(table, 0)

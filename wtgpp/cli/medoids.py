@@ -1,0 +1,166 @@
+"""`wtgpp medoids`, `wtgpp centres` and `wtgpp usage`: the commands of dynamic clustering."""
+
+from typing import TYPE_CHECKING, Any
+
+import click
+from wtgpp.cli.output import emit_json, tell
+
+from wtgpp.cli import options
+from wtgpp.prototypes import choices
+
+if TYPE_CHECKING:
+    from wtgpp.prototypes.results import CentreResult, MedoidResult
+
+
+def _choice(name: str, values: tuple[str, ...], help: str, default: bool = True) -> Any:
+    kind = click.Choice(values, case_sensitive=False)
+    first = values[0] if default else None
+    return click.option(name, type=kind, default=first, show_default=default, help=help)
+
+
+def _reading(formats: tuple[str, ...], columns: str) -> options.Decorator:
+    format = click.Option(
+        ["--format"],
+        type=click.Choice(formats, case_sensitive=False),
+        help="[default: from the file]",
+    )
+    return options.group(
+        "reading",
+        *([format] if formats else []),
+        click.Option(["--columns"], metavar="A,B,...", help=f"By name or number: {columns}."),
+        click.Option(["--encoding"], metavar="NAME", help="Of the input. [default: UTF-8]"),
+    )
+
+
+@click.command()
+@options.file_argument
+@click.option("-k", type=int, metavar="K", help="Clusters. [default: what a pmed file states]")
+@click.option(
+    "--power", type=float, default=2, metavar="P", help="Minimise distance ^ P. [default: 2]"
+)
+@_choice("--method", choices.MEDOID_METHODS, "exact proves the optimum.")
+@click.option("--restarts", type=int, metavar="N", help="[default: fewer on larger tables]")
+@_choice("--linkage", choices.LINKAGES, "Of the hierarchical method.")
+@_choice("--measure", choices.MEASURES, "FILE holds web visits: compare pages so.", default=False)
+@options.running_options
+@_reading(choices.DISTANCE_FORMATS + choices.VISIT_FORMATS, "of a list of pairs, or of visits")
+@options.gold_option
+@options.json_option
+@options.output_option
+def medoids(
+    file: str,
+    measure: str | None,
+    running: dict[str, Any],
+    reading: dict[str, Any],
+    gold: str | None,
+    as_json: bool,
+    output: str | None,
+    **settings: Any,
+) -> None:
+    """Split a table of distances into K clusters around medoids.
+
+    FILE is a matrix, a list of all pairs, a pmed instance or a .npy array; - is standard input. The
+    result is one line of id and cluster for each object. Ctrl-C writes the best result so far.
+    """
+    import wtgpp
+
+    if measure:
+        table = wtgpp.read_visits(file, **reading).dissimilarities(measure)
+    elif reading["format"] in choices.VISIT_FORMATS:
+        raise click.UsageError("Visits need a --measure.")
+    else:
+        table = wtgpp.read_distances(file, **reading)
+    classes = _classes(gold, table.ids, reading)
+    result = wtgpp.medoids(table, **settings, **running)
+    details = {"medoids": list(map(str, result.medoids)), "power": result.power}
+    _report(result, details, classes, as_json, output)
+
+
+@click.command()
+@options.file_argument
+@click.option("-k", type=int, required=True, metavar="K", help="Clusters.")
+@_choice("--prototype", choices.PROTOTYPES, "With squared Euclidean, or city-block, distances.")
+@_choice("--method", choices.CENTRE_METHODS, "adaptive weighs the variables in each cluster.")
+@click.option("--restarts", type=int, default=10, metavar="N", help="[default: 10]")
+@options.running_options
+@_reading((), "the variables to use")
+@options.gold_option
+@options.json_option
+@options.output_option
+def centres(
+    file: str,
+    running: dict[str, Any],
+    reading: dict[str, Any],
+    gold: str | None,
+    as_json: bool,
+    output: str | None,
+    **settings: Any,
+) -> None:
+    """Split a table of features into K clusters around means or medians.
+
+    FILE has a row for each object and a column for each variable; - is standard input.
+    """
+    import wtgpp
+
+    table = wtgpp.read_table(file, **reading)
+    classes = _classes(gold, table.ids, reading)
+    result = wtgpp.centres(table, **settings, **running)
+    _report(result, {"centres": result.centres}, classes, as_json, output)
+
+
+@click.command()
+@options.file_argument
+@_choice("--measure", choices.MEASURES, "How pages are compared.")
+@click.option("--distances", is_flag=True, help="Write the matrix of 1 - similarity instead.")
+@_reading(choices.VISIT_FORMATS, "the visit and the page, or the path")
+@options.output_option
+def usage(
+    file: str, measure: str, distances: bool, reading: dict[str, Any], output: str | None
+) -> None:
+    """Turn web visits into similarities of pages, for 'wtgpp solve'.
+
+    FILE is a table of visit and page, or has one path on each line; - is standard input.
+    """
+    from wtgpp.io.atomic import writing
+    from wtgpp.io.delimited import write_csv, write_tsv
+    from wtgpp.io.writing import output_format
+
+    import wtgpp
+    from wtgpp.io.visits import distance_rows, similarity_rows
+
+    visits = wtgpp.read_visits(file, **reading)
+    rows = (distance_rows if distances else similarity_rows)(visits, measure)
+    with writing(output) as stream:
+        (write_csv if output_format(output) == "csv" else write_tsv)(stream, rows)
+    tell("\n".join([visits.summary(), *visits.notes]))
+
+
+def _classes(gold: str | None, ids: tuple[Any, ...], reading: dict[str, Any]) -> Any:
+    """The gold standard, read before the work so that a fault in it loses nothing."""
+    import wtgpp
+    from wtgpp.model.scores import match_gold
+
+    return gold and match_gold(wtgpp.read_gold(gold, encoding=reading["encoding"]), ids)
+
+
+def _report(
+    result: "MedoidResult | CentreResult",
+    details: dict[str, Any],
+    gold: Any,
+    as_json: bool,
+    output: str | None,
+) -> None:
+    from wtgpp.io.stored import as_document
+    from wtgpp.io.writing import output_format, write
+
+    details |= {"history": result.history, "weights": result.weights}
+    summary = [result.summary()]
+    if gold:
+        rand, f = gold.corrected_rand(result.labels), gold.f_measure(result.labels)
+        details |= {"corrected_rand": rand, "f_measure": f}
+        summary += [f"corrected Rand {rand:.4f}, F-measure {f:.4f}", *gold.notes]
+    if as_json or output_format(output) == "json":
+        emit_json(as_document(result) | details, output)
+    else:
+        write(result, output)
+    tell("\n".join(summary))
