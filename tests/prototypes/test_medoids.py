@@ -70,12 +70,23 @@ def test_transfer_leaves_no_single_move(kind):
 
 
 def test_dynamic_does_not_copy_the_table():
-    table = squareform(pdist(np.random.default_rng(0).random((2000, 2)))).astype(np.float32)
+    table = squareform(pdist(np.random.default_rng(0).random((3000, 2)))).astype(np.float32)
     tracemalloc.start()
     wtgpp.medoids(table, 10, method="dynamic", restarts=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < table.nbytes / 5
+
+
+def test_bands_of_a_large_table_give_the_same_classes(monkeypatch):
+    table = random_table("integers", 90, 0)
+    expected = wtgpp.medoids(table, 4, method="dynamic", restarts=1).clusters
+    monkeypatch.setattr("wtgpp.prototypes.table.BAND", 20)
+    monkeypatch.setattr("wtgpp.prototypes.medoids.BAND", 20)
+    for threads in 1, 3:
+        assert (
+            wtgpp.medoids(table, 4, 2, "dynamic", restarts=1, threads=threads).clusters == expected
+        )
 
 
 def test_adaptive_weights_multiply_to_one_and_do_not_collapse():

@@ -14,7 +14,7 @@ from wtgpp.prototypes.dynamic import Family, Prototypes, State
 from wtgpp.prototypes.medoid_family import Medoids
 
 
-def geometric_mean(values: Floats, sizes: Ints | None = None) -> Floats:
+def geometric_mean(values: np.ndarray, sizes: Ints | None = None) -> Floats:
     """Along the last axis, which is kept."""
     return np.exp(np.average(np.log(values), axis=-1, weights=sizes, keepdims=True))
 

@@ -4,8 +4,9 @@ import numpy as np
 
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.limits import Stop
+from wtgpp.parallel import run_all
 from wtgpp.prototypes.dynamic import Prototypes, State
-from wtgpp.prototypes.table import blocks, by_rows, powered
+from wtgpp.prototypes.table import bands, blocks, by_rows, powered
 from wtgpp.prototypes.transfer import Ledger, Transferable
 
 CANCELLATION = 1e6  # a sum that has been this many times larger has lost too many digits
@@ -18,8 +19,8 @@ class Medoids(Transferable):
     so a step reads only the rows of the objects that changed class.
     """
 
-    def __init__(self, distances: Floats, k: int, power: float) -> None:
-        self.distances, self.k, self.power = by_rows(distances), k, power
+    def __init__(self, distances: Floats, k: int, power: float, threads: int = 1) -> None:
+        self.distances, self.k, self.power, self.threads = by_rows(distances), k, power, threads
         self.objects = np.arange(len(distances))
         self.sums = np.zeros((k, len(distances)))
         self._peaks = np.zeros(k)  # the most that was ever taken out of each class's sums
@@ -72,25 +73,35 @@ class Medoids(Transferable):
             self._shift(labels, stop)
 
     def _shift(self, labels: Ints, stop: Stop) -> None:
+        """Move rows between the sums, together when they leave and join the same classes."""
         moved = np.flatnonzero(labels != self._summed)
         routes = self._summed[moved] * self.k + labels[moved]
         order = np.argsort(routes, kind="stable")
-        for group in np.split(moved[order], np.flatnonzero(np.diff(routes[order])) + 1):
-            if len(group) == 0 or stop.reached():
-                return
-            source, total = self._summed[group[0]], self._total(group, stop)
-            self.sums[labels[group[0]]] += total
-            if source >= 0:
-                self.sums[source] -= total
-                self._peaks[source] = max(self._peaks[source], total.max())
-            self._summed[group] = labels[group]
+        groups = np.split(moved[order], np.flatnonzero(np.diff(routes[order])) + 1)
 
-    def _total(self, group: Ints, stop: Stop) -> Floats:
-        total = np.zeros(len(self.objects))
-        for rows in blocks(len(group), len(total)):
+        def shift_band(band: slice, stop: Stop) -> Floats:
+            peaks = self._peaks.copy()
+            for group in groups if len(moved) else []:
+                source, total = self._summed[group[0]], self._total(group, band, stop)
+                self.sums[labels[group[0]], band] += total
+                if source >= 0:
+                    self.sums[source, band] -= total
+                    peaks[source] = max(peaks[source], total.max())
+            return peaks
+
+        if self.threads > 1:
+            peaks = run_all(shift_band, bands(len(labels)), stop, self.threads)
+        else:
+            peaks = [shift_band(band, stop) for band in bands(len(labels))]
+        self._peaks, self._summed = np.max(peaks, axis=0), labels.copy()
+
+    def _total(self, group: Ints, band: slice, stop: Stop) -> Floats:
+        """Incomplete once stopped: the medoids that follow are then judged by their true cost."""
+        total = np.zeros(band.stop - band.start)
+        for rows in blocks(len(group), len(total) // 2):
             if stop.reached():
                 break
-            block = self.distances[group[rows]]
+            block = self.distances[group[rows], band]
             if self.power == 2:
                 total += np.einsum("ij,ij->j", block, block, dtype=np.float64)
             else:
@@ -114,5 +125,5 @@ class MedoidLedger(Ledger):
 
     def moved(self, mover: int, source: int, target: int) -> None:
         both = [source, target]
-        self.sums[both] += [[-1], [1]] * self.costs(np.array([mover]))
+        self.sums[both] += np.array([[-1], [1]]) * self.costs(np.array([mover]))
         self.least[both] = self.sums[both].min(axis=1)

@@ -21,7 +21,7 @@ from wtgpp.prototypes.p_median import PMedian
 from wtgpp.prototypes.request import check_choice, check_count, check_k, outcome
 from wtgpp.prototypes.results import MedoidResult
 from wtgpp.prototypes.swap import swap_search
-from wtgpp.prototypes.table import as_dissimilarities, blocks, by_rows, check, powered
+from wtgpp.prototypes.table import BAND, as_dissimilarities, blocks, by_rows, check, powered
 from wtgpp.prototypes.transfer import transfer
 
 # By default a method restarts this often, or less if that would scan more than so many cells.
@@ -71,7 +71,7 @@ def medoids(
             most, cells = RESTARTS.get(method, OTHER_RESTARTS)
             restarts = int(np.clip(cells // len(table) ** 2, 1, most))
         check_count("restarts", restarts)
-        check(table, power)
+        check(table, power, options.thread_count)
         job = _Job(by_rows(table.values), k, power, restarts, options, stop)
         bound, proven = 0.0, False
         if method == "exact":
@@ -99,7 +99,8 @@ class _Job:
     stop: Stop
 
     def family(self) -> Medoids:
-        return Medoids(self.distances, self.k, self.power)
+        spare = self.options.thread_count // self.restarts if len(self.distances) >= 2 * BAND else 1
+        return Medoids(self.distances, self.k, self.power, spare)
 
     @cached_property
     def costs(self) -> Floats:

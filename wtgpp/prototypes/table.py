@@ -3,15 +3,19 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.errors import InputError
+from wtgpp.model.limits import Stop
 from wtgpp.model.similarities import Similarities
+from wtgpp.parallel import run_all
 
 BLOCK = 60_000  # cells handled at a time, so that they stay in the processor's cache
+BAND = 2500  # rows or columns that are worth a thread of their own
 NOISE = 1e-6  # relative differences this small are the rounding of single precision
 SCREEN_FROM = 1500  # objects from which symmetry is screened before it is checked
 MOST_OBJECTS = 50_000  # in a table that we build, which then takes 20 GB
@@ -107,6 +111,12 @@ def blocks(count: int, width: int) -> Iterator[slice]:
     return (slice(first, min(first + height, count)) for first in range(0, count, height))
 
 
+def bands(count: int) -> list[slice]:
+    """A split that depends on the size alone, so that threads never change a sum."""
+    edges = np.linspace(0, count, 2 * (count // (2 * BAND)) + 1 + (count < 2 * BAND), dtype=int)
+    return [slice(first, last) for first, last in pairwise(edges)]
+
+
 def powered(distances: Floats, power: float) -> Floats:
     """The costs of some distances, as a new array in double precision."""
     costs = np.abs(distances, dtype=np.float64)  # rounding may leave a zero slightly negative
@@ -115,19 +125,26 @@ def powered(distances: Floats, power: float) -> Floats:
     return costs
 
 
-def check(table: Dissimilarities, power: float) -> None:
+def check(table: Dissimilarities, power: float, threads: int = 1) -> None:
     """Refuse anything but finite, non-negative, symmetric distances with a zero diagonal."""
     values, count = by_rows(table.values), len(table)
     # One pass finds the rows worth a closer look: a symmetric table gives the same product with a
     # vector from either side, and NaN or inf spoils both.
     probe = np.random.default_rng(0).uniform(1, 2, count)
-    from_right, from_left, negative = np.zeros(count), np.zeros(count), np.zeros(count, bool)
+    from_right, negative = np.zeros(count), np.zeros(count, bool)
+
+    @np.errstate(invalid="ignore", over="ignore")
+    def scan(band: slice, _: Stop) -> Floats:
+        from_left = np.zeros(count)
+        for rows in blocks(band.stop - band.start, count // 4):
+            block = values[band][rows].astype(np.float64, copy=False)
+            negative[band][rows] = block.min() < 0
+            from_right[band][rows] = np.dot(block, probe)
+            from_left += np.dot(probe[band][rows], block)
+        return from_left
+
     with np.errstate(invalid="ignore", over="ignore"):
-        for rows in blocks(count, count):
-            block = values[rows].astype(np.float64, copy=False)
-            negative[rows] = block.min() < 0
-            from_right[rows] = block @ probe
-            from_left += probe[rows] @ block
+        from_left = sum(run_all(scan, bands(count), Stop(), threads))
         suspect = ~(np.abs(from_right - from_left) <= 1e-13 * from_right) | negative
     suspects = np.flatnonzero(suspect | (count < SCREEN_FROM))
     sample = np.abs(values[:: max(count // 8, 1)], dtype=np.float64)
