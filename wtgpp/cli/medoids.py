@@ -18,6 +18,11 @@ def _choice(name: str, values: tuple[str, ...], help: str, default: bool = True)
     return click.option(name, type=kind, default=first, show_default=default, help=help)
 
 
+min_visits_option = click.option(
+    "--min-visits", type=int, default=0, metavar="N", help="Leave out pages in fewer visits."
+)
+
+
 def _reading(formats: tuple[str, ...], columns: str) -> options.Decorator:
     format = click.Option(
         ["--format"],
@@ -42,6 +47,7 @@ def _reading(formats: tuple[str, ...], columns: str) -> options.Decorator:
 @click.option("--restarts", type=int, metavar="N", help="[default: fewer on larger tables]")
 @_choice("--linkage", choices.LINKAGES, "Of the hierarchical method.")
 @_choice("--measure", choices.MEASURES, "FILE holds web visits: compare pages so.", default=False)
+@min_visits_option
 @options.running_options
 @_reading(choices.DISTANCE_FORMATS + choices.VISIT_FORMATS, "of a list of pairs, or of visits")
 @options.gold_option
@@ -50,6 +56,7 @@ def _reading(formats: tuple[str, ...], columns: str) -> options.Decorator:
 def medoids(
     file: str,
     measure: str | None,
+    min_visits: int,
     running: dict[str, Any],
     reading: dict[str, Any],
     gold: str | None,
@@ -65,8 +72,8 @@ def medoids(
     import wtgpp
 
     if measure:
-        table = wtgpp.read_visits(file, **reading).dissimilarities(measure)
-    elif reading["format"] in choices.VISIT_FORMATS:
+        table = wtgpp.read_visits(file, **reading).frequent(min_visits).dissimilarities(measure)
+    elif min_visits or reading["format"] in choices.VISIT_FORMATS:
         raise click.UsageError("Visits need a --measure.")
     else:
         table = wtgpp.read_distances(file, **reading)
@@ -111,11 +118,12 @@ def centres(
 @click.command()
 @options.file_argument
 @_choice("--measure", choices.MEASURES, "How pages are compared.")
+@min_visits_option
 @click.option("--distances", is_flag=True, help="Write the matrix of 1 - similarity instead.")
 @_reading(choices.VISIT_FORMATS, "the visit and the page, or the path")
 @options.output_option
 def usage(
-    file: str, measure: str, distances: bool, reading: dict[str, Any], output: str | None
+    file: str, measure: str, min_visits: int, distances: bool, reading: dict[str, Any], output: str | None
 ) -> None:
     """Turn web visits into similarities of pages, for 'wtgpp solve'.
 
@@ -128,7 +136,7 @@ def usage(
     import wtgpp
     from wtgpp.io.visits import distance_rows, similarity_rows
 
-    visits = wtgpp.read_visits(file, **reading)
+    visits = wtgpp.read_visits(file, **reading).frequent(min_visits)
     rows = (distance_rows if distances else similarity_rows)(visits, measure)
     with writing(output) as stream:
         (write_csv if output_format(output) == "csv" else write_tsv)(stream, rows)

@@ -15,7 +15,7 @@ from wtgpp.model.similarities import Similarities
 from wtgpp.parallel import run_all
 
 BLOCK = 60_000  # cells handled at a time, so that they stay in the processor's cache
-BAND = 2500  # rows or columns that are worth a thread of their own
+BAND = 5000  # rows or columns that are worth a thread of their own
 NOISE = 1e-6  # relative differences this small are the rounding of single precision
 SCREEN_FROM = 1500  # objects from which symmetry is screened before it is checked
 MOST_OBJECTS = 50_000  # in a table that we build, which then takes 20 GB
@@ -113,7 +113,7 @@ def blocks(count: int, width: int) -> Iterator[slice]:
 
 def bands(count: int) -> list[slice]:
     """A split that depends on the size alone, so that threads never change a sum."""
-    edges = np.linspace(0, count, 2 * (count // (2 * BAND)) + 1 + (count < 2 * BAND), dtype=int)
+    edges = np.linspace(0, count, max(count // BAND, 1) + 1, dtype=int)
     return [slice(first, last) for first, last in pairwise(edges)]
 
 

@@ -1,7 +1,8 @@
 """Web usage: pages are alike when the same visits contain them."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -65,6 +66,21 @@ class Visits:
         shape = int(visits.max(initial=-1)) + 1, len(names)
         entries = np.ones(len(requests), np.int64), (visits, columns[: len(requests)])
         return cls(names, csr_array(entries, shape=shape))
+
+    def only(self, pages: Iterable[Hashable]) -> Self:
+        """The same visits, as if the site had just these pages."""
+        wanted = set(pages)
+        for name in wanted.difference(self.pages):
+            raise InputError(f"no page is named {name!r}")
+        kept = [column for column, name in enumerate(self.pages) if name in wanted]
+        return replace(self, pages=tuple(self.pages[c] for c in kept), counts=self.counts[:, kept])
+
+    def frequent(self, visits: int) -> Self:
+        """Only the pages that occur in at least so many visits."""
+        occurrences = (self.counts > 0).sum(axis=0)
+        if occurrences.max() < visits:
+            raise InputError(f"no page occurs in {counted(visits, 'visit')}")
+        return self.only(compress(self.pages, occurrences >= visits))
 
     def summary(self) -> str:
         return f"{counted(self.counts.shape[0], 'visit')}, {counted(len(self.pages), 'page')}"
