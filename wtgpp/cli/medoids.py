@@ -123,7 +123,12 @@ def centres(
 @_reading(choices.VISIT_FORMATS, "the visit and the page, or the path")
 @options.output_option
 def usage(
-    file: str, measure: str, min_visits: int, distances: bool, reading: dict[str, Any], output: str | None
+    file: str,
+    measure: str,
+    min_visits: int,
+    distances: bool,
+    reading: dict[str, Any],
+    output: str | None,
 ) -> None:
     """Turn web visits into similarities of pages, for 'wtgpp solve'.
 
