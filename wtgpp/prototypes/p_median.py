@@ -33,7 +33,7 @@ class PMedian:
     ) -> None:
         self.costs, self.k, self.stop, self.improve = costs, len(start), stop, improve
         self.medoids, self.history = start, [cost_of(costs, start)]
-        self.unit = _common_unit(costs, self.cost)
+        self.unit = _common_unit(costs, self.cost, stop)
         self.relaxation = Relaxation(costs, self.k)
         self._discarded = math.inf  # a bound on all that was discarded
         self.nodes = 0
@@ -158,14 +158,17 @@ class PMedian:
         last_in = np.sort(values)[self.k - len(node.opened) - 1]
         if_opened = bound + np.append(np.zeros(len(node.opened)), np.maximum(values - last_in, 0))
         candidates = np.append(node.opened, node.free)
-        costs = self.costs[candidates]
-        if_serving = if_opened[:, None] + np.maximum(costs - prices, 0)
-        dear = if_serving > self.enough
-        self._closes(if_serving[dear].min(initial=math.inf))
-        return candidates, ~dear & (costs <= ceilings)
+        allowed = np.zeros((len(candidates), len(self.costs)), bool)
+        for rows in blocks(*allowed.shape):
+            costs = self.costs[candidates[rows]]
+            if_serving = if_opened[rows, None] + np.maximum(costs - prices, 0)
+            dear = if_serving > self.enough
+            self._closes(if_serving[dear].min(initial=math.inf))
+            allowed[rows] = ~dear & (costs <= ceilings)
+        return candidates, allowed
 
 
-def _common_unit(costs: Floats, cost: float) -> int:
+def _common_unit(costs: Floats, cost: float, stop: Stop) -> int:
     """The largest whole number that divides the cost of every solution up to `cost`; 0 if none."""
     unit = 0
     if cost >= 2**53:
@@ -173,7 +176,7 @@ def _common_unit(costs: Floats, cost: float) -> int:
     for rows in blocks(len(costs), len(costs)):
         usable = costs[rows][costs[rows] <= cost]
         whole = usable.astype(np.int64)
-        if not np.array_equal(whole, usable):
+        if stop.reached() or not np.array_equal(whole, usable):
             return 0
         if unit != 1:
             unit = int(np.gcd.reduce(whole, initial=unit))
