@@ -5,7 +5,7 @@ import numpy as np
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.limits import Stop
 from wtgpp.parallel import run_all
-from wtgpp.prototypes.dynamic import Prototypes, State
+from wtgpp.prototypes.dynamic import Prototypes, State, spread_out
 from wtgpp.prototypes.table import bands, blocks, by_rows, powered
 from wtgpp.prototypes.transfer import Ledger, Transferable
 
@@ -31,6 +31,11 @@ class Medoids(Transferable):
         costs = powered(self.distances[objects], self.power)
         costs[np.arange(len(objects)), objects] = 0
         return costs
+
+    def spread_out(self, random: np.random.Generator) -> Ints:
+        return spread_out(
+            lambda at: self.costs(np.array([at]))[0], len(self.objects), self.k, random
+        )
 
     def at(self, objects: Ints) -> Prototypes:
         return Prototypes(objects)

@@ -14,7 +14,7 @@ from wtgpp.model.options import Options
 from wtgpp.parallel import run_all
 from wtgpp.prototypes.adaptive import AdaptiveMedoids, LiteralMedoids
 from wtgpp.prototypes.choices import LINKAGES, MEDOID_METHODS
-from wtgpp.prototypes.dynamic import Prototypes, Run, alternate, best_restart, spread_out
+from wtgpp.prototypes.dynamic import Prototypes, Run, alternate, best_restart
 from wtgpp.prototypes.hierarchical import hierarchical
 from wtgpp.prototypes.medoid_family import Medoids
 from wtgpp.prototypes.p_median import PMedian
@@ -104,13 +104,15 @@ class _Job:
 
     @cached_property
     def costs(self) -> Floats:
-        """The whole table of costs, for the methods that read it many times over."""
+        """The whole table of costs, for methods that read it many times. Unfinished if stopped."""
         distances = self.distances
         usable = self.power == 1 and distances.dtype == np.float64 and distances.flags.c_contiguous
         if usable and not distances.diagonal().any() and distances.min() == 0:
             return distances
         costs = np.empty(distances.shape)
         for rows in blocks(*distances.shape):
+            if self.stop.reached():
+                return costs
             costs[rows] = powered(distances[rows], self.power)
         np.fill_diagonal(costs, 0)
         return costs
@@ -119,10 +121,16 @@ class _Job:
         return Run(self.family().allocate(Prototypes(np.sort(places))), history)
 
     def swapped(self, random: np.random.Generator, restarts: int) -> tuple[Ints, tuple[float, ...]]:
-        return swap_search(self.costs, self.k, restarts, random, self.stop)
+        family = self.family()
+        start, costs = family.spread_out(random), self.costs
+        if self.stop.reached():
+            return start, (family.allocate(Prototypes(start)).criterion,)
+        return swap_search(costs, start, restarts, random, self.stop)
 
     def exact(self, stop: Stop) -> tuple[Run, float, bool]:
         start, history = self.swapped(np.random.default_rng(self.options.seed), self.restarts)
+        if stop.reached():
+            return self.allocated(start, history), 0.0, False
         search = PMedian(self.costs, start, stop)
         bound, proven = search.solve()
         return self.allocated(search.medoids, (*history, *search.history[1:])), bound, proven
@@ -145,9 +153,7 @@ class _Job:
 
     def from_scratch(self, random: np.random.Generator, stop: Stop) -> Run:
         family = self.family()
-        start = spread_out(
-            lambda place: family.costs(np.array([place]))[0], len(self.distances), self.k, random
-        )
+        start = family.spread_out(random)
         if self.options.method == "adaptive-literal":
             literal = LiteralMedoids(family)
             return alternate(literal, literal.at(start), stop)

@@ -9,7 +9,6 @@ import numpy as np
 
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.limits import Stop
-from wtgpp.prototypes.dynamic import spread_out
 
 CELLS_PER_CALL = 50_000_000  # a call holds the GIL and cannot be stopped, so it must be short
 KICKED = 0.15  # the share of the medoids that a restart from the best solution draws again
@@ -44,15 +43,14 @@ def swap(costs: Floats, medoids: Ints, stop: Stop) -> Ints:
 
 
 def swap_search(
-    costs: Floats, k: int, restarts: int, random: np.random.Generator, stop: Stop
+    costs: Floats, best: Ints, restarts: int, random: np.random.Generator, stop: Stop
 ) -> tuple[Ints, tuple[float, ...]]:
-    """The best medoids found, and each cost that was the best in its turn.
+    """Medoids at least as good as `best`, and each cost that was the best in its turn.
 
     A quarter of the restarts begin afresh. The others keep most of the best medoids, which gains
     more when there are many: a fresh start mends one region and spoils another.
     """
-    count = len(costs)
-    best = spread_out(costs.__getitem__, count, k, random)
+    count, k = len(costs), len(best)
     history = [cost_of(costs, best)]
     for restart in range(restarts):
         if stop.reached() or history[-1] == 0:
