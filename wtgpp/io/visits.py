@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
-from wtgpp.io.cells import COMMENT, Dialect, Row, shown
+from wtgpp.io.cells import COMMENT, SEPARATORS, Dialect, Row, shown
 from wtgpp.io.source import File, Source, open_source
 from wtgpp.model.columns import named_columns
 
@@ -49,12 +49,22 @@ def read_visits(
         records = sum(bool(MSWEB_RECORD.match(line)) for line in lines)
         if format == "msweb" or (format is None and 2 * records > len(lines)):
             return _from_msweb(source)
-        rows = list(_dialect(lines).rows(source.whole.lines()))
+        rows = list((_header_dialect(lines) or _dialect(lines)).rows(source.whole.lines()))
         if not rows:
             raise InputError("the file holds only comments")
         while not any(cells[0] for _, cells in rows):
             rows = [(line, cells[1:]) for line, cells in rows]
         return _from_rows(rows, format, columns)
+
+
+def _header_dialect(lines: list[str]) -> Dialect | None:
+    """The separator of a header, which holds even where the cells contain others."""
+    for dialect in map(Dialect, SEPARATORS):
+        rows = list(dialect.rows(enumerate(lines[:10])))
+        start = _titled_columns(rows)[0]
+        if start and len(rows[start - 1][1]) > 1:
+            return dialect
+    return None
 
 
 def _dialect(lines: list[str]) -> Dialect:
