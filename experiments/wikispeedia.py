@@ -52,9 +52,9 @@ def run(data: Path, quick: bool = False) -> list[Score]:
         table = visits.dissimilarities(measure)
         for method in METHODS[:2]:
             for k in KS:
-                result = wtgpp.medoids(table, k, method=method, restarts=5 if quick else 100)
+                result = wtgpp.medoids(table, k, method=method, restarts=5 if quick else 30)
                 scores.append(Score(measure, method, k, wtgpp.corrected_rand(result, gold)))
-        scores += transitivity(visits, measure, gold, steps=15 if quick else 100)
+        scores += transitivity(visits, measure, gold, steps=12 if quick else 60)
     return scores
 
 
