@@ -12,6 +12,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import wtgpp
 from tests.prototypes.tables import KINDS, best_cost, distances, never_rises, random_table
+from wtgpp.model.limits import Stop
 from wtgpp.model.scores import corrected_rand
 from wtgpp.prototypes.choices import MEDOID_METHODS
 
@@ -158,6 +159,12 @@ def test_threads_and_layout_change_nothing(method):
 def test_no_time_still_gives_k_classes(method):
     result = wtgpp.medoids(random_table("reals", 30, 0), 4, method=method, time_limit=0)
     assert (len(result.clusters), result.status) == (4, "time_limit")
+
+
+def test_an_outer_stop_is_heard():
+    stop = Stop()
+    stop.interrupt()
+    assert wtgpp.medoids(random_table("reals", 30, 0), 4, stop=stop).status == "interrupted"
 
 
 def test_a_data_frame_is_read_by_its_labels():

@@ -40,6 +40,7 @@ def medoids(
     time_limit: float | None = None,
     threads: int | None = None,
     seed: int = 0,
+    stop: Stop | None = None,
 ) -> MedoidResult:
     """Choose `k` medoids so that the sum of each object's `distance ** power` to its own is least.
 
@@ -54,6 +55,8 @@ def medoids(
     - "adaptive-literal": the weights as Lechevallier states them, which usually collapse.
     - "hierarchical": SciPy's tree under `linkage`, cut into `k` classes.
 
+    `stop` is the limit of a larger piece of work that this call is a part of.
+
     >>> places = np.array([0, 1, 2, 10, 11, 13])
     >>> result = medoids(abs(places[:, None] - places), 2, method="exact")
     >>> result.medoids, result.clusters, result.cost, str(result.status)
@@ -64,7 +67,7 @@ def medoids(
     if not 0 < power < math.inf:
         raise InputError(f"the power must be a finite number above 0, not {power}")
     options = Options(method, threads, seed)
-    with Stop(time_limit) as stop:
+    with Stop(time_limit, stop) as stop:
         table = as_dissimilarities(table)
         k = check_k(table.k if k is None else k, len(table))
         if restarts is None:
