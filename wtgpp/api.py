@@ -1,12 +1,14 @@
 """The public names. Nothing imported here may load numba, scipy, polars or networkx."""
 
 from wtgpp.evaluation.lemmas import LemmaReport, check_lemmas
+from wtgpp.io.distances import read_distances
 from wtgpp.io.frames import edits, to_frame
 from wtgpp.io.gold import read_gold
 from wtgpp.io.known import read_known
 from wtgpp.io.matrix import read_table
 from wtgpp.io.reading import read
 from wtgpp.io.stored import load
+from wtgpp.io.visits import read_visits
 from wtgpp.io.writing import write
 from wtgpp.model.convert import as_similarities
 from wtgpp.model.errors import InputError
@@ -58,9 +60,11 @@ __all__ = [
     "medoids",
     "overlap",
     "read",
+    "read_distances",
     "read_gold",
     "read_known",
     "read_table",
+    "read_visits",
     "solve",
     "sweep",
     "to_frame",

@@ -11,6 +11,9 @@ import click
 
 COMMANDS = {
     "solve": "wtgpp.cli.solve:solve",
+    "medoids": "wtgpp.cli.medoids:medoids",
+    "centres": "wtgpp.cli.medoids:centres",
+    "usage": "wtgpp.cli.medoids:usage",
 }
 
 BAD_INPUT = 2

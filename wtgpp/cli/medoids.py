@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 import click
-from wtgpp.cli.output import emit_json, tell
 
 from wtgpp.cli import options
+from wtgpp.cli.output import emit_json, tell
 from wtgpp.prototypes import choices
 
 if TYPE_CHECKING:
@@ -134,12 +134,11 @@ def usage(
 
     FILE is a table of visit and page, or has one path on each line; - is standard input.
     """
+    import wtgpp
     from wtgpp.io.atomic import writing
     from wtgpp.io.delimited import write_csv, write_tsv
-    from wtgpp.io.writing import output_format
-
-    import wtgpp
     from wtgpp.io.visits import distance_rows, similarity_rows
+    from wtgpp.io.writing import output_format
 
     visits = wtgpp.read_visits(file, **reading).frequent(min_visits)
     rows = (distance_rows if distances else similarity_rows)(visits, measure)

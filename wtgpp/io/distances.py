@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from itertools import islice
 
 import numpy as np
+
 from wtgpp.io.cells import find_dialect, is_number
 from wtgpp.io.counted import numbered_ids
 from wtgpp.io.detect import detect_format
 from wtgpp.io.layout import find_layout
 from wtgpp.io.matrix import parse_table
 from wtgpp.io.pairs import read_pairs
+from wtgpp.io.pmed import parse_pmed
 from wtgpp.io.request import Request
 from wtgpp.io.source import File, Source, open_source
-from wtgpp.model.pairs import Rules
-
-from wtgpp.io.pmed import parse_pmed
 from wtgpp.model.errors import InputError
+from wtgpp.model.pairs import Rules
 from wtgpp.model.result import counted
 from wtgpp.prototypes.choices import DISTANCE_FORMATS
 from wtgpp.prototypes.request import check_choice

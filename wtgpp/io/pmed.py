@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 import numpy as np
+
 from wtgpp.io.cells import Dialect, shown
 from wtgpp.io.counted import edge_rows, numbered_ids, object_count
 from wtgpp.io.request import Request
 from wtgpp.io.source import Source
-from wtgpp.model.pairs import from_square
-
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.errors import InputError
+from wtgpp.model.pairs import from_square
 from wtgpp.model.partitions import connected_components
 from wtgpp.model.similarities import Similarities
 from wtgpp.prototypes.table import Dissimilarities, check_size

@@ -8,10 +8,10 @@ from itertools import chain
 from typing import Any
 
 import numpy as np
+
 from wtgpp.io.cells import COMMENT, SEPARATORS, Dialect, Row, shown
 from wtgpp.io.source import File, Source, open_source
 from wtgpp.model.columns import named_columns
-
 from wtgpp.model.errors import InputError
 from wtgpp.prototypes.choices import VISIT_FORMATS
 from wtgpp.prototypes.request import check_choice
