@@ -104,12 +104,14 @@ def measure(table: ExactTable, labels: Ints, threshold: float, claim: Claim) -> 
     def cluster(label: int) -> tuple[Hashable, ...]:
         return tuple(ids[at] for at in np.flatnonzero(labels == label).tolist())
 
+    mean = decimal(threshold) + (-margin if claim is Claim.BETWEEN else margin)
+    mean = -mean if table.similarities.distances else mean
     if claim is Claim.BETWEEN:
-        witness = Witness(decimal(threshold) - margin, (cluster(one[worst]), cluster(other[worst])))
+        witness = Witness(mean, (cluster(one[worst]), cluster(other[worst])))
     elif claim is Claim.OBJECT:
-        witness = Witness(decimal(threshold) + margin, (cluster(labels[worst]),), ids[worst])
+        witness = Witness(mean, (cluster(labels[worst]),), ids[worst])
     else:
-        witness = Witness(decimal(threshold) + margin, (cluster(worst),))
+        witness = Witness(mean, (cluster(worst),))
     return Measure(margin, violations, witness)
 
 

@@ -157,11 +157,10 @@ def _given(plan: Plan, partition: Partition) -> Iterator[Subject]:
         return
     if isinstance(partition, Hierarchy):
         kind = "enforced mean" if partition.enforces_mean else partition.direction
-    for level in map(
-        partition.at, in_order(plan.thresholds, getattr(partition, "direction", None))
-    ):
+    for threshold in in_order(plan.thresholds, getattr(partition, "direction", None)):
+        level = partition.at(plan.source.signed(threshold))
         labels = level.labels if level.ids == ids else labels_for(level, ids)
-        yield Subject(kind, level.threshold, [labels], level.status)
+        yield Subject(kind, threshold, [labels], level.status)
 
 
 def _all_optima(plan: Plan, stop: Stop) -> Iterator[Subject]:
@@ -189,7 +188,7 @@ def _all_optima(plan: Plan, stop: Stop) -> Iterator[Subject]:
 
 
 def _report(plan: Plan, subjects: list[Subject], constrained: bool) -> LemmaReport:
-    table = ExactTable(plan.problem.similarities, plan.thresholds)
+    table = ExactTable(plan.source, plan.thresholds)
     measured: dict[tuple[float, bytes], dict[Claim, Measure]] = {}  # hierarchies share levels
     checks = []
     for kind, threshold, partitions, status in subjects:
@@ -200,13 +199,15 @@ def _report(plan: Plan, subjects: list[Subject], constrained: bool) -> LemmaRepo
             each.append(measured[key])
         for name, claim, proven in CLAUSES[kind]:
             sure = proven and status is Status.OPTIMAL and not constrained
-            found = (Check(name, claim, threshold, sure, *measures[claim]) for measures in each)
+            found = (Check(name, claim, plan.source.signed(threshold), sure, *measures[claim]) for measures in each)
             checks.append(min(found, key=room_of))
 
     statuses = [subject.status for subject in subjects if subject.status]
-    overall, notes = weakest(statuses) if statuses else None, list(plan.notes)
+    overall, notes = weakest(statuses) if statuses else None, list(plan.notes())
     if overall not in (None, Status.OPTIMAL):
         notes.append(f"{overall}: some levels are not proven optimal, so their clauses may fail")
+    if plan.source.distances:
+        notes.append("the claims are about similarities; for distances their signs turn round")
     if constrained:
         notes.append("the lemmas assume no upper bound and no known assignments")
     if (most := max(len(subject.partitions) for subject in subjects)) > 1:

@@ -22,7 +22,6 @@ from wtgpp.model.similarities import Similarities
 from wtgpp.solver import solve_problem
 from wtgpp.thresholds.means import ExactTable
 from wtgpp.thresholds.planning import result_for
-from wtgpp.thresholds.ranges import written
 
 MOST_NODES = 1_000  # in one region's ILP
 MOST_ROW_ENTRIES = 10_000_000  # its objects times its nodes
@@ -49,7 +48,7 @@ def solve_with_means(table: ExactTable, problem: Problem, options: Options, stop
         result = solve_problem(rest, options, stop, labels)
     if result is not free:
         bound = max(result.lower_bound - gap, free.lower_bound)
-        result = result_for(problem, result.labels, bound, stop.status or Status.HEURISTIC, free)
+        result = result_for(problem, result.labels, bound, stop.status or Status.HEURISTIC)
     return replace(result, notes=(*result.notes, *notes), seconds=time.perf_counter() - began)
 
 
@@ -78,7 +77,7 @@ class MeanRule:
         if not len(held):
             return []
         return [
-            f"at {written(self.problem.threshold)}, must-links alone put the mean of "
+            "must-links alone put the mean of "
             f"{counted(len(held), 'object')} below the threshold, "
             f"such as {self.problem.similarities.ids[held[0]]}"
         ]
@@ -112,7 +111,7 @@ def _repair(region: Problem, start: Ints, stop: Stop, notes: list[str]) -> tuple
     node_start[node_of] = start
     if len(instance) > MOST_NODES or len(instance) * len(node_of) > MOST_ROW_ENTRIES:
         notes.append(
-            f"at {written(region.threshold)}, a region of {len(instance):,} clusters is too "
+            f"a region of {len(instance):,} clusters is too "
             "large for the ILP; merges that break a mean were undone there"
         )
     elif not stop.reached():

@@ -1,7 +1,9 @@
 """Levels that nest."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal
 
@@ -27,13 +29,7 @@ class Hierarchy(Levels):
 
     def cut(self, threshold: float) -> Level:
         """The clusters that hold at a threshold: those of the lowest level at or above it."""
-        above = [level for level in self if level.threshold >= threshold]
-        if not above:
-            raise InputError(
-                f"cannot cut at {written(threshold)}: "
-                f"the highest level is at {written(max(self.thresholds))}"
-            )
-        return min(above, key=lambda level: level.threshold)
+        return self.at(level_to_cut(self.thresholds, threshold, self.distances))
 
     def height(self, threshold: float) -> float:
         """Where a threshold stands in the exported trees.
@@ -41,7 +37,11 @@ class Hierarchy(Levels):
         Objects are at 0, the highest level is one mean step above them, and heights rise as
         thresholds fall.
         """
-        return float(decimal(self._span[1]) - decimal(threshold)) + self._step
+        return float(
+            (decimal(self._finest_first[0].threshold) - decimal(threshold))
+            * (-1 if self.distances else 1)
+            + self._step
+        )
 
     def to_networkx(self) -> Any:
         """A directed tree from the root to the ids. Its inner nodes are `Cluster`s.
@@ -59,21 +59,19 @@ class Hierarchy(Levels):
         return self._tree.to_newick()
 
     @cached_property
-    def _span(self) -> tuple[float, float]:
-        return min(self.thresholds), max(self.thresholds)
+    def _finest_first(self) -> tuple[Level, ...]:
+        return self.levels[::-1] if self.direction == "top-down" else self.levels
 
     @cached_property
-    def _step(self) -> float:
-        lowest, highest = self._span
-        if len(self) == 1:
-            return abs(highest) or 1.0
-        return float((decimal(highest) - decimal(lowest)) / (len(self) - 1))
+    def _step(self) -> Fraction:
+        first, last = decimal(self[0].threshold), decimal(self[-1].threshold)
+        return abs(first - last) / (len(self) - 1) if len(self) > 1 else abs(first) or Fraction(1)
 
     @cached_property
     def _tree(self) -> Tree:
-        finest_first = sorted(self, key=lambda level: -level.threshold)
-        levels = [(at.threshold, self.height(at.threshold), at.labels) for at in finest_first]
-        root = -math.inf, levels[-1][1] + self._step, np.zeros(len(self.ids), int)
+        levels = [(at.threshold, self.height(at.threshold), at.labels) for at in self._finest_first]
+        beyond = math.inf if self.distances else -math.inf
+        root = beyond, levels[-1][1] + float(self._step), np.zeros(len(self.ids), int)
         return grow_tree(self.ids, [*levels, root])
 
     def _verdict(self) -> str:
@@ -81,3 +79,13 @@ class Hierarchy(Levels):
         if self.status is Status.OPTIMAL and len(self) > 1:
             return f"{self.direction}{mean}, each level optimal given the one before"
         return f"{self.direction}{mean}, {self.status}"
+
+
+def level_to_cut(thresholds: Sequence[float], cut: float, distances: bool) -> float:
+    """The loosest of `thresholds` that is at least as strict as `cut`."""
+    sign = -1 if distances else 1
+    stricter = [sign * threshold for threshold in thresholds if sign * threshold >= sign * cut]
+    if not stricter:
+        finest = min(thresholds) if distances else max(thresholds)
+        raise InputError(f"cannot cut at {written(cut)}: the finest level is at {written(finest)}")
+    return sign * min(stricter)

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from html import escape
 from typing import Any
 
 from wtgpp.model.errors import InputError
 from wtgpp.model.result import Result, Status, counted
-from wtgpp.model.scores import Gold
 from wtgpp.thresholds.ranges import written
 
 MOST_ROWS_SHOWN = 60
@@ -39,17 +38,6 @@ class Level(Result):
         return f"threshold {written(self.threshold)}, {self.verdict}{outcome}"
 
 
-def as_level(result: Result, method: str, gold: Gold | None, given: float | None = None) -> Level:
-    shared = {field.name: getattr(result, field.name) for field in fields(Result)}
-    level = Level(**shared | {"method": method}, given=given)
-    if gold is None:
-        return level
-    labels = level.labels
-    return replace(
-        level, f_measure=gold.f_measure(labels), corrected_rand=gold.corrected_rand(labels)
-    )
-
-
 class Printable:
     """Shows its `repr` in a notebook."""
 
@@ -64,6 +52,7 @@ class Levels(Printable):
     levels: tuple[Level, ...]
     seconds: float
     notes: tuple[str, ...] = ()
+    distances: bool = False  # thresholds are distances, so the highest gives the fewest clusters
 
     def __len__(self) -> int:
         return len(self.levels)
@@ -112,12 +101,7 @@ class Levels(Printable):
 
     def to_transclust(self) -> str:
         """TransClust's result format: threshold, F-measure (or -) and `a,b;c,d` on each line."""
-        for name in map(str, self.ids):
-            if re.search(r"[,;\t\r\n]", name):
-                raise InputError(
-                    f"TransClust's format separates with commas, semicolons, tabs and line ends, "
-                    f"so it cannot hold the id {name!r}"
-                )
+        check_transclust_ids(self.ids)
         return "".join(
             f"{level.threshold}\t{'-' if level.f_measure is None else level.f_measure}\t"
             + ";".join(",".join(map(str, cluster)) for cluster in level.clusters)
@@ -146,6 +130,15 @@ class Levels(Printable):
 
     def __repr__(self) -> str:
         return f"{self.summary()}\n{aligned(self.rows())}"
+
+
+def check_transclust_ids(ids: Sequence[Hashable]) -> None:
+    for name in map(str, ids):
+        if re.search(r"[,;\t\r\n]", name):
+            raise InputError(
+                "TransClust's format separates with commas, semicolons, tabs and line ends, "
+                f"so it cannot hold the id {name!r}"
+            )
 
 
 def weakest(statuses: Sequence[Status]) -> Status:

@@ -89,10 +89,7 @@ def bottom_up(
             return build_hierarchy(plan, "bottom-up", stop)
         table = ExactTable(plan.problem.similarities, plan.thresholds)
         hierarchy = build_hierarchy(plan, "bottom-up", stop, partial(solve_with_means, table))
-        remarks = dict.fromkeys(
-            note for level in hierarchy for note in level.notes if note.startswith("at ")
-        )
-        return replace(hierarchy, enforces_mean=True, notes=(*hierarchy.notes, *remarks))
+        return replace(hierarchy, enforces_mean=True)
 
 
 def in_order(thresholds: list[float], direction: Direction | None) -> list[float]:
@@ -126,15 +123,20 @@ def build_hierarchy(
         ):
             result = known
         elif before and stop.status:
-            result = result_for(problem, before.labels, 0.0, stop.status, before)
+            result = result_for(problem, before.labels, 0.0, stop.status)
         else:
             later = count - len(levels) - 1
             share = max(stop.remaining - reserve * later, stop.remaining / (later + 1))
             result = solver(problem, plan.options, stop.within(share))
             if before and result.status in CUT_SHORT and problem.cost(before.labels) < result.cost:
                 result = result_for(
-                    problem, before.labels, result.lower_bound, result.status, result
+                    problem, before.labels, result.lower_bound, result.status, result.seconds
                 )
         levels.append(plan.level(result, before.threshold if before else None))
-    seconds = time.perf_counter() - began
-    return Hierarchy(levels=tuple(levels), seconds=seconds, notes=plan.notes, direction=direction)
+    return Hierarchy(
+        levels=tuple(levels),
+        seconds=time.perf_counter() - began,
+        notes=plan.notes(levels),
+        distances=plan.source.distances,
+        direction=direction,
+    )

@@ -1,4 +1,4 @@
-"""Every optimal partition of a small instance, by asking the ILP for one more until it costs more."""
+"""Every optimal partition of a small instance, by asking the ILP for more until one is worse."""
 
 import time
 from collections.abc import Iterator
@@ -134,7 +134,7 @@ def enumerate_optima(problem: Problem, stop: Stop, limit: int = DEFAULT_LIMIT) -
             seconds=seconds,
             method="ilp",
             notes=problem.similarities.notes,
-            threshold=problem.threshold,
+            threshold=problem.similarities.signed(problem.threshold),
         )
         for labels in partitions
     )

@@ -1,7 +1,7 @@
 """What every run over several thresholds does before and between its solves."""
 
-from collections.abc import Hashable, Mapping
-from dataclasses import replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from wtgpp.exact.grid import find_grid
@@ -13,26 +13,44 @@ from wtgpp.model.partitions import largest_first
 from wtgpp.model.problem import Problem, pose
 from wtgpp.model.result import Result, Status
 from wtgpp.model.scores import Gold, match_gold
-from wtgpp.thresholds.levels import Level, as_level
-from wtgpp.thresholds.ranges import Thresholds, as_thresholds
+from wtgpp.model.similarities import Similarities
+from wtgpp.thresholds.levels import Level
+from wtgpp.thresholds.ranges import Thresholds, as_thresholds, written
 
 KnownLike = Known | Mapping[Hashable, Hashable] | None
 KERNELS_PAY_FROM = 20_000  # listed pairs, times levels
 
 
 class Plan(NamedTuple):
+    """Inside, all numbers are similarities; `level` turns those of distances back."""
+
     problem: Problem
     thresholds: list[float]  # ascending
     options: Options  # as the levels are solved
     method: str  # as the user named it
     gold: Gold | None
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return (*self.problem.similarities.notes, *(self.gold.notes if self.gold else ()))
+    source: Similarities
 
     def level(self, result: Result, given: float | None = None) -> Level:
-        return as_level(result, self.method, self.gold, given)
+        values = {field.name: getattr(result, field.name) for field in fields(Result)}
+        values |= {"method": self.method, "threshold": self.source.signed(result.threshold)}
+        if self.gold:
+            values["f_measure"] = self.gold.f_measure(result.labels)
+            values["corrected_rand"] = self.gold.corrected_rand(result.labels)
+        return Level(**values, given=given)
+
+    def notes(self, levels: Sequence[Level] = ()) -> tuple[str, ...]:
+        """Those on the input and the gold standard, then each that only some levels have."""
+        where: dict[str, list[str]] = {}
+        for level in levels:
+            for note in level.notes:
+                if note not in self.source.notes:
+                    where.setdefault(note, []).append(written(level.threshold))
+        remarks = (
+            f"at {', '.join(at if len(at) <= 3 else [at[0], '...', at[-1]])}: {note}"
+            for note, at in where.items()
+        )
+        return (*self.source.notes, *(self.gold.notes if self.gold else ()), *remarks)
 
 
 def make_plan(
@@ -45,19 +63,20 @@ def make_plan(
     known: KnownLike = None,
 ) -> Plan:
     """Read and check everything once, so that bad input is refused before any level is solved."""
-    ascending = as_thresholds(thresholds)
-    problem = pose(
-        similarities, ascending[0], missing=missing, upper_bound=upper_bound, known=known
-    )
+    numbers = as_thresholds(thresholds)
+    problem = pose(similarities, numbers[0], missing=missing, upper_bound=upper_bound, known=known)
+    source = problem.similarities
+    ascending = sorted(map(source.signed, numbers))
+    problem = replace(problem.at(ascending[0]), similarities=replace(source, distances=False))
     matched = None if gold is None else match_gold(gold, problem.similarities.ids)
     method, work = options.method, len(ascending) * len(problem.similarities.values)
     if method == "exact" and len(ascending) > 1 and work >= KERNELS_PAY_FROM:
         options = replace(options, method="ascent")
-    return Plan(problem, ascending, options, method, matched)
+    return Plan(problem, ascending, options, method, matched, source)
 
 
 def result_for(
-    problem: Problem, labels: Ints, bound: float, unproven: Status, like: Result
+    problem: Problem, labels: Ints, bound: float, unproven: Status, seconds: float = 0.0
 ) -> Result:
     """A feasible partition and a valid bound as a result: optimal if they meet, else `unproven`."""
     whole, cost = problem.objects, problem.cost(labels)
@@ -65,13 +84,13 @@ def result_for(
         bound > 0 and bound >= find_grid(whole.weights, whole.unlisted).needed(cost)
     )
     return Result(
-        ids=like.ids,
+        ids=problem.similarities.ids,
         labels=largest_first(labels),
         cost=cost,
         lower_bound=min(max(bound, 0.0), cost),
         status=Status.OPTIMAL if proven else unproven,
-        seconds=like.seconds if like.threshold == problem.threshold else 0.0,
-        method=like.method,
+        seconds=seconds,
+        method="",
         notes=problem.similarities.notes,
         threshold=problem.threshold,
     )

@@ -119,7 +119,7 @@ class _Schedule:
         if old and new.status in CUT_SHORT:
             labels = min(old, new, key=lambda result: result.cost).labels
             bound = max(old.lower_bound, new.lower_bound)
-            new = result_for(self.plan.problem.at(new.threshold), labels, bound, new.status, old)
+            new = result_for(self.plan.problem.at(new.threshold), labels, bound, new.status, old.seconds + new.seconds)
         self.found[new.threshold] = new
 
     def _report(self) -> None:
@@ -137,7 +137,7 @@ def _between(
     here = problem.at(threshold)
     best = min(low, high, key=lambda level: here.cost(level.labels))
     if not low.threshold < threshold < high.threshold:
-        return result_for(here, best.labels, 0.0, unproven, best)
+        return result_for(here, best.labels, 0.0, unproven)
 
     def shortfall(level: Result) -> float:
         if np.array_equal(level.labels, best.labels):
@@ -146,4 +146,4 @@ def _between(
 
     share = (threshold - low.threshold) / (high.threshold - low.threshold)
     bound = here.cost(best.labels) - (1 - share) * shortfall(low) - share * shortfall(high)
-    return result_for(here, best.labels, bound, unproven, best)
+    return result_for(here, best.labels, bound, unproven)

@@ -26,20 +26,20 @@ CROSSINGS_SHOWN = 5
 class Crossing(NamedTuple):
     """Neighbouring levels that do not nest."""
 
-    lower: float
-    higher: float
-    pair: tuple[Hashable, Hashable]  # apart at the lower threshold, yet together at the higher
+    loose: float  # the lower threshold, or the larger distance
+    strict: float
+    pair: tuple[Hashable, Hashable]  # apart at the loose threshold, yet together at the strict
 
     def __str__(self) -> str:
         return (
-            f"{written(self.lower)} and {written(self.higher)} do not nest: "
-            f"{self.pair[0]} and {self.pair[1]} are together only at the higher"
+            f"{written(self.loose)} and {written(self.strict)} do not nest: "
+            f"{self.pair[0]} and {self.pair[1]} are together only at {written(self.strict)}"
         )
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Sweep(Levels):
-    """Independent clusterings by ascending threshold, and the two hierarchies over the same."""
+    """Independent clusterings from the loosest threshold on, and the two hierarchies over the same."""
 
     top_down: Hierarchy | None = None
     bottom_up: Hierarchy | None = None
@@ -131,7 +131,7 @@ def sweep(
     >>> [level.clusters for level in levels]
     [((0, 1, 2), (3,)), ((0, 2), (1, 3))]
     >>> levels.crossings, levels.excess("bottom-up")
-    ((Crossing(lower=3.0, higher=6.0, pair=(1, 3)),), (1.0, 0.0))
+    ((Crossing(loose=3.0, strict=6.0, pair=(1, 3)),), (1.0, 0.0))
     """
     options = Options(method, threads, seed, client=client, progress=progress)
     with Stop(time_limit) as stop:
@@ -146,10 +146,12 @@ def run_sweep(plan: Plan, stop: Stop, hierarchies: bool = True) -> Sweep:
     if hierarchies:
         down = build_hierarchy(plan, "top-down", stop.within(stop.remaining / 2), free=free)
         up = build_hierarchy(plan, "bottom-up", stop, free=free)
+    levels = tuple(map(plan.level, free.values()))
     return Sweep(
-        levels=tuple(map(plan.level, free.values())),
+        levels=levels,
         seconds=perf_counter() - began,
-        notes=plan.notes,
+        notes=plan.notes(levels),
+        distances=plan.source.distances,
         top_down=down,
         bottom_up=up,
     )

@@ -1,0 +1,96 @@
+"""`wtgpp hierarchy`."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wtgpp.cli import levels, options
+from wtgpp.cli.output import emit, emit_json, progress_bar, tell
+
+if TYPE_CHECKING:
+    from wtgpp.thresholds.hierarchy import Hierarchy
+
+
+@click.command()
+@options.file_argument
+@levels.thresholds_option()
+@click.option(
+    "--direction",
+    type=click.Choice(["top-down", "bottom-up"], case_sensitive=False),
+    required=True,
+    help="Split from the lowest threshold up, or merge from the highest down.",
+)
+@click.option("--enforce-mean", is_flag=True, help="Bottom-up: keep each object's mean at least T.")
+@click.option("--cut", type=float, metavar="T", help="Write only the partition at this threshold.")
+@options.gold_option
+@options.method_option
+@options.running_options
+@options.constraint_options
+@options.reading_options
+@levels.format_option(levels.LEVEL_FORMATS + levels.TREE_FORMATS, "labels")
+@options.json_option
+@options.output_option
+def hierarchy(
+    file: str,
+    thresholds: tuple[str, ...],
+    direction: str,
+    enforce_mean: bool,
+    cut: float | None,
+    gold: str | None,
+    method: str,
+    running: dict[str, Any],
+    constraints: dict[str, Any],
+    reading: dict[str, Any],
+    output_format: str | None,
+    as_json: bool,
+    output: str | None,
+) -> None:
+    """Build nested clusterings, each optimal given the one before.
+
+    The result is a line for each object, with its cluster at each threshold.
+    """
+    import wtgpp
+    from wtgpp.thresholds.hierarchy import level_to_cut
+    from wtgpp.thresholds.ranges import as_thresholds
+
+    format = levels.chosen_format(output_format, as_json, output, "labels")
+    if enforce_mean and direction == "top-down":
+        raise click.UsageError("--enforce-mean is for bottom-up; top-down keeps that mean anyway.")
+    if cut is not None and format not in ("labels", "json"):
+        raise click.UsageError(f"--cut writes one partition, which is no {format}.")
+    numbers = as_thresholds(",".join(thresholds))
+    similarities, classes = levels.read_inputs(file, gold, reading, format)
+    if cut is not None:
+        cut = level_to_cut(numbers, cut, similarities.distances)
+    upwards = partial(wtgpp.bottom_up, enforce_mean=enforce_mean)
+    with progress_bar() as progress:
+        built = (wtgpp.top_down if direction == "top-down" else upwards)(
+            similarities,
+            numbers,
+            gold=classes,
+            method=method,
+            progress=progress,
+            **constraints,
+            **running,
+        )
+    if cut is None:
+        _emit_hierarchy(built, format, output)
+    else:
+        wtgpp.write(built.at(cut), output, "json" if format == "json" else None)
+    tell(built.summary() if format == "table" else repr(built))
+
+
+def _emit_hierarchy(built: "Hierarchy", format: str, output: str | None) -> None:
+    if format == "json":
+        emit_json(levels.levels_document(built, direction=built.direction), output)
+    elif format == "newick":
+        emit(built.to_newick(), output)
+    elif format == "linkage":
+        levels.emit_rows(built.to_linkage().tolist(), output)
+    elif format == "graphml":
+        import networkx
+
+        emit("\n".join(networkx.generate_graphml(built.to_networkx())), output)
+    else:
+        levels.emit_levels(built, format, output)

@@ -1,0 +1,82 @@
+"""`wtgpp lemmas`."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wtgpp.cli import levels, options
+from wtgpp.cli.output import emit_json, progress_bar, tell
+
+if TYPE_CHECKING:
+    from wtgpp.evaluation.clauses import Check
+    from wtgpp.thresholds.means import Exact
+
+
+@click.command()
+@options.file_argument
+@levels.thresholds_option(required=False)
+@click.option("--partition", type=options.InputPath(), help="Check this 'id cluster' file instead.")
+@click.option("--every-optimum", is_flag=True, help="Check all tied optima. For small inputs.")
+@options.method_option
+@options.running_options
+@options.constraint_options
+@options.reading_options
+@options.json_option
+@options.output_option
+def lemmas(
+    file: str,
+    thresholds: tuple[str, ...],
+    partition: str | None,
+    every_optimum: bool,
+    method: str,
+    running: dict[str, Any],
+    constraints: dict[str, Any],
+    reading: dict[str, Any],
+    as_json: bool,
+    output: str | None,
+) -> None:
+    """Check the thesis's Lemmas 3.5, 3.9 and 3.10 in exact arithmetic.
+
+    The result is a line for each clause and threshold, with its margin and, where it fails, the
+    witness. A failing clause is a finding, so the exit status stays 0.
+    """
+    import wtgpp
+
+    similarities, given = levels.read_inputs(file, partition, reading)
+    with progress_bar("levels") as progress:
+        report = wtgpp.check_lemmas(
+            similarities,
+            ",".join(thresholds) or None,
+            partition=given,
+            every_optimum=every_optimum,
+            method=method,
+            progress=progress,
+            **constraints,
+            **running,
+        )
+    if levels.chosen_format(None, as_json, output, "table") == "json":
+        outcome = {"holds": report.holds, "status": report.status, "notes": report.notes}
+        emit_json(outcome | {"checks": list(map(_check_document, report))}, output)
+    else:
+        levels.emit_records(report.rows(), output)
+    tell(report.summary())
+
+
+def _check_document(check: "Check") -> dict[str, Any]:
+    witness = check.witness and {
+        "object": check.witness.object,
+        "clusters": check.witness.clusters,
+        **_both_ways("mean", check.witness.mean),
+    }
+    names = "clause", "claim", "threshold", "guaranteed", "holds", "violations"
+    plain = {name: getattr(check, name) for name in names}
+    return plain | _both_ways("margin", check.margin) | {"witness": witness}
+
+
+def _both_ways(name: str, number: "Exact | None") -> dict[str, Any]:
+    """JSON has neither fractions nor infinity, so the exact value goes along as text."""
+    return {
+        name: float(number) if number is not None and math.isfinite(number) else None,
+        f"exact_{name}": None if number is None else str(number),
+    }
