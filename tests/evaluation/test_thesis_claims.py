@@ -109,10 +109,10 @@ def test_the_printed_3_10_i_holds_when_enforced(table, thresholds):
 
 def test_the_pinned_counterexample_to_the_top_down_between_bound():
     (first,) = wtgpp.all_optima(TOP_DOWN_REMARK, 4)
-    (second,) = wtgpp.all_optima(TOP_DOWN_REMARK, 7, inside=first)
+    (second,) = wtgpp.all_optima(TOP_DOWN_REMARK, 8, inside=first)
     assert (groups(first), groups(second)) == ({"abc", "d"}, {"ab", "c", "d"})
-    check = wtgpp.check_lemmas(TOP_DOWN_REMARK, [4, 7])["3.9 remark"]
-    assert (check.holds, str(check.witness)) == (False, "{c} and {d}: mean 8")
+    check = wtgpp.check_lemmas(TOP_DOWN_REMARK, [4, 8])["3.9 remark"]
+    assert (check.holds, str(check.witness)) == (False, "{c} and {d}: mean 9")
 
 
 def test_the_mean_between_clusters_can_reach_the_threshold():

@@ -18,7 +18,7 @@ def named(ids, missing=None, **pairs):
 
 LEMMA_3_10 = named("abcd", ab=7, ac=7, ad=0, bc=6, bd=8, cd=0)
 FIGURE_3_3 = named("uvwx", uv=10, ux=8, vx=8, wx=10, uw=0, vw=0)
-TOP_DOWN_REMARK = named("abcd", ab=9, ac=6.5, ad=0, bc=6.5, bd=0, cd=8)
+TOP_DOWN_REMARK = named("abcd", ab=9, ac=7, ad=0, bc=7, bd=0, cd=9)
 
 
 def random_table(seed, size, top=10):
