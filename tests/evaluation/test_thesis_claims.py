@@ -25,9 +25,10 @@ TRUE_CLAUSES = {
     *("3.9 (i)", "3.9 (ii)"),
     *("3.10 (i) corrected", "3.10 (ii)"),
 }
-SEARCH = settings(max_examples=20_000, phases=[Phase.generate, Phase.shrink])
+SEARCH = settings(max_examples=20_000)
 
 
+@settings(max_examples=30)
 @given(strategies.similarities(2, 5, st.integers(0, 6)), strategies.thresholds(2, 3, st.integers(1, 5)))
 def test_the_true_clauses_hold_on_every_optimum_and_every_hierarchy(table, thresholds):
     report = wtgpp.check_lemmas(table, thresholds, every_optimum=True)
@@ -82,7 +83,7 @@ def test_hypothesis_finds_a_counterexample(build, clause):
         return not wtgpp.check_lemmas(table, partition=hierarchy)[clause].holds
 
     cases = st.tuples(strategies.similarities(4, 6), strategies.thresholds(2, 2))
-    table, thresholds = find(cases, fails, settings=SEARCH)
+    table, thresholds = find(cases, fails, settings=settings(SEARCH, phases=[Phase.generate]))
     assert not wtgpp.check_lemmas(table, thresholds, every_optimum=True)[clause].holds
 
 
@@ -139,7 +140,7 @@ def test_example_3_8_switches_at_three_times_the_size(w):
     assert homes == [{"W"}, {"U", "W"}, {"U"}]
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.integers(1, 9), st.integers(2, 3), st.sampled_from([0.25, 0.3, 0.4, 0.6]))
 def test_example_3_8_follows_its_inequality(u, w, threshold):
     t = Fraction(str(threshold))

@@ -91,7 +91,8 @@ def test_the_enforced_mean_is_the_best_that_keeps_it():
     dearer = 0
     for seed in range(40):
         table = random_table(seed, 8)
-        levels = wtgpp.bottom_up(table, [7, 5, 4, 3], enforce_mean=True)
+        table[table < 5] = 0
+        levels = wtgpp.bottom_up(table, [6, 4, 3], enforce_mean=True)
         for before, level in pairwise(levels):
             links = np.argwhere(np.triu(joined(before.labels), 1)).tolist()
             model = must_link_model(table, level.threshold, must_link=map(tuple, links))
@@ -104,12 +105,12 @@ def test_the_enforced_mean_is_the_best_that_keeps_it():
     assert dearer > 5
 
 
-def test_the_enforced_mean_may_take_in_an_object_that_every_cluster_repels():
-    # At 3, d cannot bear {a, c} without e, although e repels both clusters on the whole.
-    table = named("abcde", ab=7, ac=9, ad=0, bc=7, bd=9, cd=0, ae=2.5, be=1.5, ce=3, de=4)
-    table.values[table.values == 0] = -0.25
-    assert groups(wtgpp.bottom_up(table, [6, 3]).cut(3)) == {"abcd", "e"}
-    assert groups(wtgpp.bottom_up(table, [6, 3], enforce_mean=True).cut(3)) == {"abcde"}
+def test_the_enforced_mean_may_take_in_a_cluster_that_the_others_repel():
+    # At 3, d cannot bear {a, c} without e, although {e, f} repels both clusters on the whole.
+    four = {"ab": 7, "ac": 9, "ad": -0.25, "bc": 7, "bd": 9, "cd": -0.25}
+    table = named("abcdef", missing=3.0, **four, ae=2.5, be=1.5, de=4, ef=9)
+    assert groups(wtgpp.bottom_up(table, [6, 3]).cut(3)) == {"abcd", "ef"}
+    assert groups(wtgpp.bottom_up(table, [6, 3], enforce_mean=True).cut(3)) == {"abcdef"}
 
 
 def test_the_enforced_mean_handles_many_regions_and_exact_ties():
