@@ -26,7 +26,9 @@ def test_margins_and_counts_equal_the_definitions(numbers, data):
     table, threshold = replace(table, missing=float(data.draw(numbers))), data.draw(numbers)
     labels = data.draw(strategies.partitions(len(table)))
     report = wtgpp.check_lemmas(table, threshold, partition=labels)
-    for check, margins in zip(report, plain_margins(table.to_numpy(), labels, threshold), strict=True):
+    for check, margins in zip(
+        report, plain_margins(table.to_numpy(), labels, threshold), strict=True
+    ):
         assert check.margin == min(margins, default=None)
         assert check.violations == sum(margin < 0 for margin in margins)
 

@@ -29,7 +29,9 @@ SEARCH = settings(max_examples=20_000)
 
 
 @settings(max_examples=30)
-@given(strategies.similarities(2, 5, st.integers(0, 6)), strategies.thresholds(2, 3, st.integers(1, 5)))
+@given(
+    strategies.similarities(2, 5, st.integers(0, 6)), strategies.thresholds(2, 3, st.integers(1, 5))
+)
 def test_the_true_clauses_hold_on_every_optimum_and_every_hierarchy(table, thresholds):
     report = wtgpp.check_lemmas(table, thresholds, every_optimum=True)
     assert {check.clause for check in report if check.guaranteed} == TRUE_CLAUSES
@@ -91,7 +93,9 @@ def test_the_pinned_counterexample_to_3_10_i():
     (first,) = wtgpp.all_optima(LEMMA_3_10, 6)
     (second,) = wtgpp.all_optima(LEMMA_3_10, 3, merging=first)
     assert (groups(first), groups(second)) == ({"ac", "bd"}, {"abcd"})
-    (failure,) = wtgpp.check_lemmas(LEMMA_3_10, partition=wtgpp.bottom_up(LEMMA_3_10, "6,3")).failures
+    (failure,) = wtgpp.check_lemmas(
+        LEMMA_3_10, partition=wtgpp.bottom_up(LEMMA_3_10, "6,3")
+    ).failures
     assert (failure.clause, failure.threshold) == ("3.10 (i)", 3)
     assert (failure.witness.object, failure.witness.mean) == ("d", Fraction(8, 3))
 
@@ -131,7 +135,10 @@ def example_3_8(u, w):
 
 def homes_of_x(u, w, threshold):
     found = wtgpp.all_optima(example_3_8(u, w), threshold)
-    return {"U" * int(r.labels[0] == r.labels[-1]) + "W" * int(r.labels[u] == r.labels[-1]) for r in found}
+    return {
+        "U" * int(r.labels[0] == r.labels[-1]) + "W" * int(r.labels[u] == r.labels[-1])
+        for r in found
+    }
 
 
 @pytest.mark.parametrize("w", [2, 3])

@@ -51,7 +51,9 @@ def test_odd_ids_survive_newick():
 
 
 def test_transclusts_format():
-    assert wtgpp.bottom_up(LEMMA_3_10, [6, 3]).to_transclust() == "6.0\t-\ta,c;b,d\n3.0\t-\ta,b,c,d\n"
+    assert (
+        wtgpp.bottom_up(LEMMA_3_10, [6, 3]).to_transclust() == "6.0\t-\ta,c;b,d\n3.0\t-\ta,b,c,d\n"
+    )
     assert wtgpp.sweep(LEMMA_3_10, 6, gold=["x", "y"] * 2).to_transclust() == "6.0\t1.0\ta,c;b,d\n"
     with pytest.raises(wtgpp.InputError, match="cannot hold the id"):
         wtgpp.sweep(replace(LEMMA_3_10, ids=ODD_IDS), 6).to_transclust()

@@ -15,7 +15,9 @@ def test_the_rule_as_defined(table, threshold, missing, data):
     table = replace(without_zeros(table), missing=float(missing))
     found = wtgpp.overlap(table, data.draw(strategies.partitions(len(table))), threshold)
     square, labels = table.to_numpy(), found.labels
-    means = {(u, c): square[u, labels == c].mean() for u in table.ids for c in set(labels) - {labels[u]}}
+    means = {
+        (u, c): square[u, labels == c].mean() for u in table.ids for c in set(labels) - {labels[u]}
+    }
     expected = {key: mean for key, mean in means.items() if mean >= threshold}
     assert {(name, cluster): mean for name, cluster, mean in found.extra} == pytest.approx(expected)
 

@@ -83,7 +83,10 @@ def test_a_hard_level_starves_no_other():
 @pytest.mark.parametrize("run", [wtgpp.sweep, wtgpp.top_down, wtgpp.bottom_up])
 def test_neither_threads_nor_a_generous_limit_change_the_result(run):
     table = np.kron(np.eye(3), random_table(5, 6, 4))
-    one, many = run(table, "0:3:0.0625", threads=1), run(table, "0:3:0.0625", threads=3, time_limit=1e4)
+    one, many = (
+        run(table, "0:3:0.0625", threads=1),
+        run(table, "0:3:0.0625", threads=3, time_limit=1e4),
+    )
     assert [level.clusters for level in one] == [level.clusters for level in many]
 
 

@@ -4,9 +4,9 @@ import math
 from typing import TYPE_CHECKING, Any
 
 import click
+from wtgpp.cli.output import emit_json, progress_bar, tell
 
 from wtgpp.cli import levels, options
-from wtgpp.cli.output import emit_json, progress_bar, tell
 
 if TYPE_CHECKING:
     from wtgpp.evaluation.clauses import Check

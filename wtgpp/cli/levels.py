@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-
 from wtgpp.cli.options import Decorator
 from wtgpp.cli.output import emit
 

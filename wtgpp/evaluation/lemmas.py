@@ -199,7 +199,10 @@ def _report(plan: Plan, subjects: list[Subject], constrained: bool) -> LemmaRepo
             each.append(measured[key])
         for name, claim, proven in CLAUSES[kind]:
             sure = proven and status is Status.OPTIMAL and not constrained
-            found = (Check(name, claim, plan.source.signed(threshold), sure, *measures[claim]) for measures in each)
+            found = (
+                Check(name, claim, plan.source.signed(threshold), sure, *measures[claim])
+                for measures in each
+            )
             checks.append(min(found, key=room_of))
 
     statuses = [subject.status for subject in subjects if subject.status]

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -22,6 +23,7 @@ from wtgpp.thresholds.planning import KnownLike, Plan, make_plan, result_for
 from wtgpp.thresholds.ranges import Thresholds
 
 Solver = Callable[[Problem, Options, Stop], Result]
+MANY_COMPONENTS = 100  # HiGHS closes about this many in the time that the kernels take to load
 RESERVED_SHARE = 0.25  # of a time limit, spread evenly, so that one hard level starves no other
 
 
@@ -112,6 +114,7 @@ def build_hierarchy(
     began, count = time.perf_counter(), len(plan.thresholds)
     reserve = RESERVED_SHARE * stop.remaining / count if math.isfinite(stop.remaining) else 0.0
     levels: list[Level] = []
+    closed = sum((Counter(result.closed_by) for result in (free or {}).values()), Counter[str]())
     for threshold in in_order(plan.thresholds, direction):
         before = levels[-1] if levels else None
         problem = plan.problem.at(threshold)
@@ -127,7 +130,10 @@ def build_hierarchy(
         else:
             later = count - len(levels) - 1
             share = max(stop.remaining - reserve * later, stop.remaining / (later + 1))
-            result = solver(problem, plan.options, stop.within(share))
+            kernels_loaded = bool(set(closed) - {"highs", "clique", "neighbours"})
+            options = plan.options_for(kernels_loaded or closed["highs"] >= MANY_COMPONENTS)
+            result = solver(problem, options, stop.within(share))
+            closed.update(result.closed_by)
             if before and result.status in CUT_SHORT and problem.cost(before.labels) < result.cost:
                 result = result_for(
                     problem, before.labels, result.lower_bound, result.status, result.seconds

@@ -91,7 +91,12 @@ def overlap(
     allowed = ~np.isin(cells, barred)
     objects, clusters = np.divmod(cells[allowed], count)
     names = (ids[position] for position in objects.tolist())
-    extra = map(Membership, names, clusters.tolist(), map(problem.similarities.signed, mean[allowed].tolist()))
+    extra = map(
+        Membership,
+        names,
+        clusters.tolist(),
+        map(problem.similarities.signed, mean[allowed].tolist()),
+    )
     return Overlap(ids, labels, tuple(extra))
 
 

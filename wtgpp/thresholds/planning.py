@@ -5,6 +5,7 @@ from dataclasses import fields, replace
 from typing import Any, NamedTuple
 
 from wtgpp.exact.grid import find_grid
+from wtgpp.exact.pipeline import SMALL_NODES
 from wtgpp.model.arrays import Ints
 from wtgpp.model.known import Known
 from wtgpp.model.labelling import Partition
@@ -18,7 +19,6 @@ from wtgpp.thresholds.levels import Level
 from wtgpp.thresholds.ranges import Thresholds, as_thresholds, written
 
 KnownLike = Known | Mapping[Hashable, Hashable] | None
-KERNELS_PAY_FROM = 20_000  # listed pairs, times levels
 
 
 class Plan(NamedTuple):
@@ -26,14 +26,22 @@ class Plan(NamedTuple):
 
     problem: Problem
     thresholds: list[float]  # ascending
-    options: Options  # as the levels are solved
-    method: str  # as the user named it
+    options: Options
     gold: Gold | None
     source: Similarities
 
+    def options_for(self, much_work: bool) -> Options:
+        """The method "exact" spares each small level the kernels, which over many stops paying.
+
+        What the process happens to have loaded is not asked: the method picks among tied optima.
+        """
+        if much_work and self.options.method == "exact" and len(self.source) > SMALL_NODES:
+            return replace(self.options, method="ascent")
+        return self.options
+
     def level(self, result: Result, given: float | None = None) -> Level:
         values = {field.name: getattr(result, field.name) for field in fields(Result)}
-        values |= {"method": self.method, "threshold": self.source.signed(result.threshold)}
+        values |= {"method": self.options.method, "threshold": self.source.signed(result.threshold)}
         if self.gold:
             values["f_measure"] = self.gold.f_measure(result.labels)
             values["corrected_rand"] = self.gold.corrected_rand(result.labels)
@@ -69,10 +77,7 @@ def make_plan(
     ascending = sorted(map(source.signed, numbers))
     problem = replace(problem.at(ascending[0]), similarities=replace(source, distances=False))
     matched = None if gold is None else match_gold(gold, problem.similarities.ids)
-    method, work = options.method, len(ascending) * len(problem.similarities.values)
-    if method == "exact" and len(ascending) > 1 and work >= KERNELS_PAY_FROM:
-        options = replace(options, method="ascent")
-    return Plan(problem, ascending, options, method, matched, source)
+    return Plan(problem, ascending, options, matched, source)
 
 
 def result_for(

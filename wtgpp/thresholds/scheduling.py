@@ -21,6 +21,7 @@ from wtgpp.solver import solve_problem
 from wtgpp.thresholds.levels import CUT_SHORT
 from wtgpp.thresholds.planning import Plan, result_for
 
+MANY_LEVELS = 10
 FIRST_WAVE = 16  # levels, at least; not the thread count, which must not change a result
 
 
@@ -99,7 +100,8 @@ class _Schedule:
     def _run(self, wave: list[float], stop: Stop) -> None:
         # High thresholds are the quick ones: done first, they leave their time to the rest.
         wave = [threshold for threshold in reversed(wave) if threshold in self.untried]
-        options, waiting = self.plan.options, len(self.untried)
+        options = self.plan.options_for(len(self.plan.thresholds) >= MANY_LEVELS)
+        waiting = len(self.untried)
         self.untried -= set(wave)
         threads = options.thread_count
         inner = replace(options, threads=max(threads // max(len(wave), 1), 1), progress=None)
@@ -119,7 +121,13 @@ class _Schedule:
         if old and new.status in CUT_SHORT:
             labels = min(old, new, key=lambda result: result.cost).labels
             bound = max(old.lower_bound, new.lower_bound)
-            new = result_for(self.plan.problem.at(new.threshold), labels, bound, new.status, old.seconds + new.seconds)
+            new = result_for(
+                self.plan.problem.at(new.threshold),
+                labels,
+                bound,
+                new.status,
+                old.seconds + new.seconds,
+            )
         self.found[new.threshold] = new
 
     def _report(self) -> None:
