@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from html import escape
 from typing import Any
 
@@ -67,7 +68,7 @@ class Levels(Printable):
     def ids(self) -> tuple[Hashable, ...]:
         return self.levels[0].ids
 
-    @property
+    @cached_property
     def thresholds(self) -> tuple[float, ...]:
         return tuple(level.threshold for level in self)
 

@@ -83,7 +83,8 @@ def overlap(
 
     objects, clusters, means = table.to_other_clusters(labels, threshold)
     listed, reached = objects * count + clusters, means.signs() >= 0
-    cells, mean = listed[reached], means.rounded_margins()[reached] + threshold
+    cells: Ints = listed[reached]
+    mean = means.rounded_margins()[reached] + threshold
     if table.missing >= threshold and problem.similarities.unlisted_count:
         cells, mean = _with_unlisted(cells, mean, listed, labels, table.missing)
     near, far = problem.apart.astype(np.int64).T

@@ -6,7 +6,7 @@ partition that is optimal at two thresholds is optimal between them. Levels are 
 in waves, each halfway between those of the waves before.
 """
 
-from contextlib import suppress
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -44,10 +44,12 @@ def solve_task(task: Task, stop: Stop) -> Result | None:
 def solve_levels(plan: Plan, stop: Stop) -> list[Result]:
     """A result for each threshold, in ascending order."""
     schedule = _Schedule(plan)
-    with suppress(KeyboardInterrupt):  # a second Ctrl-C, or one that meets the compiler
+    try:
         # A level that outran its share of a time limit tries again with what the others left.
         while schedule.unfinished() and not stop.reached():
             schedule.run_waves(stop)
+    except KeyboardInterrupt:  # a second Ctrl-C, or one that meets the compiler
+        stop.interrupt()
     return schedule.completed(stop)
 
 
@@ -83,8 +85,8 @@ class _Schedule:
         anchors = sorted(found)
         for threshold in self.unfinished():
             assert stop.status
-            below = anchors[max(int(np.searchsorted(anchors, threshold)) - 1, 0)]
-            above = anchors[min(np.searchsorted(anchors, threshold, "right"), len(anchors) - 1)]
+            below = anchors[max(bisect_left(anchors, threshold) - 1, 0)]
+            above = anchors[min(bisect_right(anchors, threshold), len(anchors) - 1)]
             borrowed = _between(problem, found[below], threshold, found[above], stop.status)
             self._keep(borrowed)
         return [self.found[threshold] for threshold in at]

@@ -39,7 +39,7 @@ class Crossing(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Sweep(Levels):
-    """Independent clusterings from the loosest threshold on, and the two hierarchies over the same."""
+    """Independent clusterings from the loosest threshold on, and both hierarchies over them."""
 
     top_down: Hierarchy | None = None
     bottom_up: Hierarchy | None = None
