@@ -11,6 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wtgpp.exact.ilp import TransitivityIlp
 from wtgpp.highs import Rows
 from wtgpp.model.arrays import Bools, Ints
 from wtgpp.model.limits import Stop
@@ -104,8 +105,6 @@ class MeanRule:
 
 def _repair(region: Problem, start: Ints, stop: Stop, notes: list[str]) -> tuple[Ints, float]:
     """The best partition that keeps the rule, as `start` does, and its cost less its bound."""
-    from wtgpp.exact.ilp import TransitivityIlp
-
     instance, node_of, _ = region.contraction
     node_start = np.empty(len(instance), np.int64)
     node_start[node_of] = start

@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from wtgpp.model.arrays import Ints
+from wtgpp.exact.ilp import TransitivityIlp
+from wtgpp.highs import Rows
+from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.errors import InputError
 from wtgpp.model.labelling import Partition, labels_for
 from wtgpp.model.limits import Stop
@@ -164,10 +166,8 @@ class _Search:
     """The partitions of one component by rising cost. Floats propose, and exact sums decide."""
 
     def __init__(
-        self, problem: Problem, table: ExactTable, nodes: Ints, weights: np.ndarray, noise: float
+        self, problem: Problem, table: ExactTable, nodes: Ints, weights: Floats, noise: float
     ) -> None:
-        from wtgpp.exact.ilp import TransitivityIlp
-
         self.problem, self.table, self.nodes, self.noise = problem, table, nodes, noise
         self.objects = np.flatnonzero(np.isin(problem.together, nodes))
         self.ilp = TransitivityIlp(weights)
@@ -186,6 +186,7 @@ class _Search:
         if not self.best:
             self.proven, self.gap = solved.proven, solved.cost - solved.bound
             self.ceiling = solved.cost * (1 + 2 * TOLERANCE) + self.noise
+            self.ilp.add_rows(_at_most(self.ilp.weights, self.ceiling))
         elif solved.labels is None or solved.cost > self.ceiling or not self.proven:
             self.exhausted = self.proven and solved.proven
             return False
@@ -202,3 +203,15 @@ class _Search:
         labels = self.problem.together.copy()
         labels[self.objects] = self.labels_of_objects(part)
         return int(self.table.of_clusters(labels, self.problem.threshold).excess.sum())
+
+
+def _at_most(weights: Floats, ceiling: float) -> Rows:
+    """A slightly loose row for `cost <= ceiling`, which spares finding the second-best partition.
+
+    Shrinking a coefficient only loosens the row, so all are kept in a range that HiGHS likes.
+    """
+    listed = weights[np.triu_indices(len(weights), 1)]
+    pairs = np.flatnonzero(np.abs(listed) > 1e-8 * ceiling)
+    shares = np.clip(listed[pairs] / ceiling, -2, 2) if ceiling else 2 * np.sign(listed[pairs])
+    upper = 1 + 1e-6 - shares[shares > 0].sum()
+    return Rows(np.array([0, len(pairs)]), pairs, -shares, np.array([upper]))

@@ -12,13 +12,14 @@ from wtgpp.model.labelling import Partition
 from wtgpp.model.options import Options
 from wtgpp.model.partitions import largest_first
 from wtgpp.model.problem import Problem, pose
-from wtgpp.model.result import Result, Status
+from wtgpp.model.result import TOLERANCE, Result, Status
 from wtgpp.model.scores import Gold, match_gold
 from wtgpp.model.similarities import Similarities
 from wtgpp.thresholds.levels import Level
 from wtgpp.thresholds.ranges import Thresholds, as_thresholds, written
 
 KnownLike = Known | Mapping[Hashable, Hashable] | None
+ROUNDING = 1e-12  # relative, in a bound put together from others
 
 
 class Plan(NamedTuple):
@@ -85,9 +86,13 @@ def result_for(
 ) -> Result:
     """A feasible partition and a valid bound as a result: optimal if they meet, else `unproven`."""
     whole, cost = problem.objects, problem.cost(labels)
-    proven = bound >= cost or (
-        bound > 0 and bound >= find_grid(whole.weights, whole.unlisted).needed(cost)
-    )
+    proven = bound >= cost
+    if not proven and bound > 0:
+        grid = find_grid(whole.weights, whole.unlisted)
+        bound = grid.round_up(bound - ROUNDING * cost)
+        proven = (
+            cost - bound <= (TOLERANCE - ROUNDING) * cost if grid.allowed_gap else bound >= cost
+        )
     return Result(
         ids=problem.similarities.ids,
         labels=largest_first(labels),
