@@ -84,9 +84,13 @@ def test_hypothesis_finds_a_counterexample(build, clause):
         hierarchy = build(table, thresholds, threads=1)
         return not wtgpp.check_lemmas(table, partition=hierarchy)[clause].holds
 
-    cases = st.tuples(strategies.similarities(4, 6), strategies.thresholds(2, 2))
+    # Uniform digits fail in under 1% of tables; similar-or-not tables do so more often.
+    tables = strategies.similarities(6, 7, st.sampled_from([0, 8, 9]))
+    cases = st.tuples(tables, st.tuples(st.integers(1, 4), st.integers(5, 8)))
     table, thresholds = find(cases, fails, settings=settings(SEARCH, phases=[Phase.generate]))
-    assert not wtgpp.check_lemmas(table, thresholds, every_optimum=True)[clause].holds
+    level = build(table, thresholds)[1]
+    objects, _, between = plain_margins(table.to_numpy(), level.labels, level.threshold)
+    assert level.status == "optimal" and min(objects if clause == "3.10 (i)" else between) < 0
 
 
 def test_the_pinned_counterexample_to_3_10_i():

@@ -90,9 +90,9 @@ def test_levels_nest_under_a_time_limit(build, time_limit):
 def test_the_enforced_mean_is_the_best_that_keeps_it():
     dearer = 0
     for seed in range(20):
-        table = random_table(seed, 8, 6)
+        table = random_table(seed, 8, 5)
         table[:4, :4] = LEMMA_3_10.to_numpy()  # so that the rule often binds
-        levels = wtgpp.bottom_up(table, [6, 4, 3], enforce_mean=True)
+        levels = wtgpp.bottom_up(table, [6, 3, 2.5], enforce_mean=True)
         for before, level in pairwise(levels):
             links = np.argwhere(np.triu(joined(before.labels), 1)).tolist()
             model = must_link_model(table, level.threshold, must_link=map(tuple, links))
