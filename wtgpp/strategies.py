@@ -39,13 +39,13 @@ def similarities(
     values: st.SearchStrategy[float] = DIGITS,
 ) -> Table:
     """A full table over the objects 0, 1, ... It shrinks to fewer objects and smaller values."""
-    rows = [draw(st.lists(values, min_size=size, max_size=size)) for size in range(min_objects)]
-    while len(rows) < max_objects and draw(st.integers(0, 7)):
-        rows.append(draw(st.lists(values, min_size=len(rows), max_size=len(rows))))
-    pairs = list(combinations(range(len(rows)), 2))
-    first, second = np.array(pairs, np.int32).reshape(-1, 2).T.copy()
-    listed = np.array([rows[later][earlier] for earlier, later in pairs], float)
-    return Table(tuple(range(len(rows))), first, second, listed)
+    # Objects are picked from a table of full size, so dropping one leaves the other values alone.
+    rows = [draw(st.lists(values, min_size=size, max_size=size)) for size in range(max_objects)]
+    absent = [slot for slot in range(max_objects) if not draw(st.integers(0, 5))]
+    slots = sorted(set(range(max_objects)) - set(absent[: max_objects - min_objects]))
+    listed = np.array([rows[later][earlier] for earlier, later in combinations(slots, 2)], float)
+    first, second = (side.astype(np.int32) for side in np.triu_indices(len(slots), 1))
+    return Table(tuple(range(len(slots))), first, second, listed)
 
 
 def thresholds(

@@ -25,7 +25,7 @@ TRUE_CLAUSES = {
     *("3.9 (i)", "3.9 (ii)"),
     *("3.10 (i) corrected", "3.10 (ii)"),
 }
-SEARCH = settings(max_examples=20_000)
+SEARCH = settings(max_examples=20_000, phases=[Phase.generate])
 
 
 @settings(max_examples=30)
@@ -87,7 +87,7 @@ def test_hypothesis_finds_a_counterexample(build, clause):
     # Uniform digits fail in under 1% of tables; similar-or-not tables do so more often.
     tables = strategies.similarities(6, 7, st.sampled_from([0, 8, 9]))
     cases = st.tuples(tables, st.tuples(st.integers(1, 4), st.integers(5, 8)))
-    table, thresholds = find(cases, fails, settings=settings(SEARCH, phases=[Phase.generate]))
+    table, thresholds = find(cases, fails, settings=SEARCH)
     level = build(table, thresholds)[1]
     objects, _, between = plain_margins(table.to_numpy(), level.labels, level.threshold)
     assert level.status == "optimal" and min(objects if clause == "3.10 (i)" else between) < 0

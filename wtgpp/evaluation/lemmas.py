@@ -15,11 +15,11 @@ from wtgpp.model.result import Result, Status, counted
 from wtgpp.thresholds.hierarchy import Direction, Hierarchy
 from wtgpp.thresholds.levels import Levels, Printable, aligned, weakest
 from wtgpp.thresholds.means import ExactTable
-from wtgpp.thresholds.nesting import in_order, nested_in
+from wtgpp.thresholds.nesting import both_hierarchies, in_order, nested_in
 from wtgpp.thresholds.optima import DEFAULT_LIMIT, enumerate_optima
 from wtgpp.thresholds.planning import KnownLike, Plan, make_plan
 from wtgpp.thresholds.ranges import Thresholds, written
-from wtgpp.thresholds.sweeping import run_sweep
+from wtgpp.thresholds.scheduling import solve_levels
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -137,8 +137,7 @@ def check_lemmas(
         elif every_optimum:
             subjects = list(_all_optima(plan, stop))
         else:
-            solved = run_sweep(plan, stop)
-            subjects = [s for each in (solved, *solved.hierarchies) for s in _given(plan, each)]
+            subjects = list(_solved(plan, stop))
     return _report(plan, subjects, constrained=upper_bound is not None or known is not None)
 
 
@@ -161,6 +160,13 @@ def _given(plan: Plan, partition: Partition) -> Iterator[Subject]:
         level = partition.at(plan.source.signed(threshold))
         labels = level.labels if level.ids == ids else labels_for(level, ids)
         yield Subject(kind, threshold, [labels], level.status)
+
+
+def _solved(plan: Plan, stop: Stop) -> Iterator[Subject]:
+    free = solve_levels(plan, stop)
+    yield from (Subject("free", each.threshold, [each.labels], each.status) for each in free)
+    for hierarchy in both_hierarchies(plan, stop, free):
+        yield from _given(plan, hierarchy)
 
 
 def _all_optima(plan: Plan, stop: Stop) -> Iterator[Subject]:

@@ -103,6 +103,13 @@ def nested_in(problem: Problem, labels: Ints, direction: Direction) -> Problem:
     return problem.inside(labels) if direction == "top-down" else problem.merging(labels)
 
 
+def both_hierarchies(plan: Plan, stop: Stop, free: list[Result]) -> tuple[Hierarchy, Hierarchy]:
+    """Top-down and bottom-up, given the independent result at each threshold."""
+    at = dict(zip(plan.thresholds, free, strict=True))
+    down = build_hierarchy(plan, "top-down", stop.within(stop.remaining / 2), free=at)
+    return down, build_hierarchy(plan, "bottom-up", stop, free=at)
+
+
 def build_hierarchy(
     plan: Plan,
     direction: Direction,

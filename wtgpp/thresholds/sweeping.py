@@ -1,5 +1,6 @@
 """Independent optima over many thresholds."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,8 +16,8 @@ from wtgpp.model.options import Options, Progress
 from wtgpp.model.partitions import leaders
 from wtgpp.thresholds.hierarchy import Direction, Hierarchy
 from wtgpp.thresholds.levels import CUT_SHORT, Levels
-from wtgpp.thresholds.nesting import build_hierarchy
-from wtgpp.thresholds.planning import KnownLike, Plan, make_plan
+from wtgpp.thresholds.nesting import both_hierarchies
+from wtgpp.thresholds.planning import ROUNDING, KnownLike, make_plan
 from wtgpp.thresholds.ranges import Thresholds, written
 from wtgpp.thresholds.scheduling import solve_levels
 
@@ -69,7 +70,7 @@ class Sweep(Levels):
             if hierarchy.direction == direction and level.status not in CUT_SHORT
         }
         return tuple(
-            nested[free.threshold].cost - free.cost
+            _difference(nested[free.threshold].cost, free.cost)
             if free.threshold in nested and free.status not in CUT_SHORT
             else None
             for free in self
@@ -100,6 +101,10 @@ class Sweep(Levels):
         return lines
 
 
+def _difference(cost: float, least: float) -> float:
+    return 0.0 if math.isclose(cost, least, rel_tol=ROUNDING) else cost - least
+
+
 def sweep(
     similarities: Any,
     thresholds: Thresholds,
@@ -123,7 +128,7 @@ def sweep(
         thresholds: Numbers in any order, or text such as "6,3" or "5:150:5".
         gold: A gold standard, such as a mapping from ids to classes. Each level then has its
             `f_measure` and `corrected_rand`, and `best` is the level with the highest F-measure.
-        hierarchies: Also build both hierarchies, to show what nesting costs.
+        hierarchies: Also build both hierarchies, to show what nesting costs, if time is left.
         time_limit: Seconds for all levels together.
 
     >>> table = [[0, 7, 7, 0], [7, 0, 6, 8], [7, 6, 0, 0], [0, 8, 0, 0]]
@@ -136,17 +141,11 @@ def sweep(
     options = Options(method, threads, seed, client=client, progress=progress)
     with Stop(time_limit) as stop:
         plan = make_plan(similarities, thresholds, options, gold, missing, upper_bound, known)
-        return run_sweep(plan, stop, hierarchies)
-
-
-def run_sweep(plan: Plan, stop: Stop, hierarchies: bool = True) -> Sweep:
-    began = perf_counter()
-    free = dict(zip(plan.thresholds, solve_levels(plan, stop), strict=True))
-    down = up = None
-    if hierarchies:
-        down = build_hierarchy(plan, "top-down", stop.within(stop.remaining / 2), free=free)
-        up = build_hierarchy(plan, "bottom-up", stop, free=free)
-    levels = tuple(map(plan.level, free.values()))
+        began = perf_counter()
+        free = solve_levels(plan, stop)
+        wanted = hierarchies and not stop.reached()
+        down, up = both_hierarchies(plan, stop, free) if wanted else (None, None)
+    levels = tuple(map(plan.level, free))
     return Sweep(
         levels=levels,
         seconds=perf_counter() - began,
