@@ -12,6 +12,8 @@ STATUS = {
 
 def run_highs(model: pulp.LpProblem, time_limit: float | None = None, integer: bool = True) -> str:
     """Solve on one thread with no gap allowed: "optimal", "infeasible" or "time_limit"."""
+    # HiGHS refuses to run if its scheduler was started with another number of threads.
+    highspy.Highs.resetGlobalScheduler(True)
     model.solve(
         pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, threads=1, timeLimit=time_limit, mip=integer)
     )

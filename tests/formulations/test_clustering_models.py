@@ -1,3 +1,4 @@
+import highspy
 import numpy as np
 import pytest
 
@@ -78,3 +79,12 @@ def test_each_level_is_the_best_that_nests(seed):
     assert low.cost == least_cost(
         table, 3, lambda x: (x >= joined(high.labels)).all() and ((table - 3) * x).sum(1).min() >= 0
     )
+
+
+def test_an_earlier_run_with_more_threads_does_no_harm():
+    highspy.Highs.resetGlobalScheduler(True)
+    earlier = highspy.Highs()
+    earlier.silent()
+    earlier.setOptionValue("threads", 2)
+    earlier.minimize(earlier.addBinary())
+    assert solve_textbook(random_table(0, 4), 5).status == "optimal"

@@ -14,6 +14,10 @@ COMMANDS = {
     "medoids": "wtgpp.cli.medoids:medoids",
     "centres": "wtgpp.cli.medoids:centres",
     "usage": "wtgpp.cli.medoids:usage",
+    "sweep": "wtgpp.cli.sweep:sweep",
+    "hierarchy": "wtgpp.cli.hierarchy:hierarchy",
+    "lemmas": "wtgpp.cli.lemmas:lemmas",
+    "optima": "wtgpp.cli.optima:optima",
 }
 
 BAD_INPUT = 2
