@@ -19,7 +19,7 @@ from wtgpp.model.problem import pose
 from wtgpp.model.result import counted
 from wtgpp.parallel import run_all
 from wtgpp.prototypes.request import check_k
-from wtgpp.prototypes.table import as_dissimilarities, check
+from wtgpp.prototypes.table import Dissimilarities, as_dissimilarities, check
 
 EXACT_SECONDS = 60.0
 MOST_RUNS = 1_000_000
@@ -59,7 +59,7 @@ def compare(
         threads: How many runs go at once. By default one, so that their times can be compared,
             while each proof uses every core.
         k: Compare the medoid methods with the exact p-median of `distance ** power` instead. The
-            instances are then tables of distances. 0 takes the number that each pmed file states.
+            instances are then tables of distances. `Dissimilarities` may state their own `k`.
         cache: The folder in which optima are kept; True for the user's cache, False for none.
         progress: Called with a few words on what is being done.
 
@@ -77,21 +77,23 @@ def compare(
     # These check themselves, before any work is done.
     Options(threads=threads, seed=seed), Options(seed=seed + seeds - 1)
     Stop(time_limit), Stop(exact_time_limit)
-    if k is not None and any(x is not None for x in (threshold, missing, upper_bound, known)):
-        raise InputError("-k compares medoid methods, which take no threshold and no constraints")
-
     named, several = _named(instances)
+    editing = k is None and not all(isinstance(x, Dissimilarities) for x in named.values())
+    if not editing and any(x is not None for x in (threshold, missing, upper_bound, known)):
+        raise InputError("medoid methods take no threshold and no constraints")
+
     tasks: dict[str, Task] = {}
     for name, table in named.items():
         try:
-            if k is None:
-                constraints: dict[str, Any] = {"upper_bound": upper_bound, "known": known}
-                tasks[name] = _editing(table, threshold, missing=missing, **constraints)
+            if editing:
+                problem = pose(table, threshold, missing=missing, upper_bound=upper_bound, known=known)
+                _ = problem.contraction  # finds contradictions now, and outside the first run's time
+                tasks[name] = EditingTask(problem)
             else:
                 tasks[name] = _p_median(table, k, power)
         except InputError as error:
             raise InputError(f"{name}: {error}" if several else str(error)) from None
-    chosen = _labelled(methods, (EditingTask if k is None else MedoidTask).methods)
+    chosen = _labelled(methods, (EditingTask if editing else MedoidTask).methods)
     outcomes = _given(partitions or {}, tasks, several, taken=chosen)
     if not chosen and not outcomes:
         raise InputError("there is no method to compare")
@@ -107,7 +109,7 @@ def compare(
         for run in range(seeds)
     ]
     with Stop() as stop:
-        return _carry_out(proofs, jobs, outcomes, threads or 1, stop, progress or _say_nothing)
+        return _carry_out(proofs, jobs, outcomes, threads or 1, stop, progress or (lambda _: None))
 
 
 def _carry_out(
@@ -141,22 +143,12 @@ def _carry_out(
     return Comparison(tuple(runs), stop.reached(), tuple(dict.fromkeys(notes)))
 
 
-def _say_nothing(_: str) -> None:
-    pass
-
-
-def _editing(table: Any, threshold: float | None, **constraints: Any) -> EditingTask:
-    problem = pose(table, threshold, **constraints)
-    _ = problem.contraction  # finds contradictions now, and keeps its time out of the first run
-    return EditingTask(problem)
-
-
-def _p_median(table: Any, k: int, power: float) -> MedoidTask:
+def _p_median(table: Any, k: int | None, power: float) -> MedoidTask:
     if not 0 < power < float("inf"):
         raise InputError(f"the power must be a finite number above 0, not {power}")
     distances = as_dissimilarities(table)
     check(distances, power)
-    return MedoidTask(distances, check_k(k or distances.k, len(distances)), power)
+    return MedoidTask(distances, check_k(distances.k if k is None else k, len(distances)), power)
 
 
 def _named(instances: Any) -> tuple[dict[str, Any], bool]:

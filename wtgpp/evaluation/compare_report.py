@@ -7,7 +7,7 @@ from functools import cached_property
 from html import escape
 from statistics import fmean
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from wtgpp.model.result import counted
 
@@ -47,6 +47,8 @@ class Comparison:
     runs: tuple[Run, ...]
     interrupted: bool = False
     notes: tuple[str, ...] = ()
+
+    COLUMNS: ClassVar[tuple[str, ...]] = Run._fields
 
     @cached_property
     def by_method(self) -> Mapping[str, list[Run]]:

@@ -1,0 +1,176 @@
+"""`wtgpp compare`."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from wtgpp.cli import options
+from wtgpp.cli.output import emit, emit_json, tell
+
+PICTURES = (".png", ".svg", ".pdf")
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=options.InputPath())
+@options.threshold_option
+@click.option(
+    "--method",
+    "--methods",
+    "methods",
+    multiple=True,
+    metavar="M,...",
+    help="Heuristics by name, or your own as module:function. [default: all of ours]",
+)
+@click.option(
+    "--partition",
+    "partitions",
+    multiple=True,
+    metavar="[NAME=]FILE",
+    help="Another program's result. {} in FILE stands for the instance's name without extension.",
+)
+@click.option("--seeds", type=int, default=1, metavar="N", help="Runs of each method. [default: 1]")
+@options.running_options
+@click.option(
+    "--exact-time-limit", type=float, metavar="S", help="For a proof. [default: time limit, or 60]"
+)
+@click.option("-k", type=int, metavar="K", help="Compare medoid methods: FILES hold distances.")
+@click.option("--medoids", is_flag=True, help="The same, with the K that each pmed file states.")
+@click.option("--power", type=float, metavar="P", help="Medoids minimise distance ^ P. [default: 2]")
+@options.constraint_options
+@options.reading_options
+@click.option("--cache", metavar="FOLDER", help="Keep optima here. [default: the user's cache]")
+@click.option("--no-cache", is_flag=True, help="Neither use nor keep stored optima.")
+@click.option("--plot", type=options.OutputPath(), help="Draw profiles as .png, .svg or .pdf.")
+@click.option("--csv", "as_csv", is_flag=True, help="Write CSV, with a row for each run.")
+@options.json_option
+@options.output_option
+def compare(
+    files: tuple[str, ...],
+    methods: tuple[str, ...],
+    partitions: tuple[str, ...],
+    medoids: bool,
+    power: float | None,
+    running: dict[str, Any],
+    constraints: dict[str, Any],
+    reading: dict[str, Any],
+    cache: str | None,
+    no_cache: bool,
+    plot: str | None,
+    as_csv: bool,
+    as_json: bool,
+    output: str | None,
+    **settings: Any,
+) -> None:
+    """Measure how far heuristics are from the optimum.
+
+    The result is a table with a line for each method; an output that ends in .csv or .json has
+    every run. --time-limit is for each run, and --threads is how many go at once, by default one.
+    Optima are kept, so that after Ctrl-C the same command need not prove them again.
+    """
+    import wtgpp
+    from wtgpp.io.atomic import replacing, writing
+    from wtgpp.io.delimited import write_csv
+    from wtgpp.io.writing import output_format
+
+    medoids = medoids or settings["k"] is not None
+    if as_csv and as_json:
+        raise click.UsageError("Give --csv or --json, not both.")
+    if power is not None and not medoids:
+        raise click.UsageError("--power is for medoid methods, which need -k or --medoids.")
+    if plot and Path(plot).suffix.lower() not in PICTURES:
+        raise click.UsageError(f"The name of the plot must end in {', '.join(PICTURES)}.")
+    if plot and not find_spec("matplotlib"):
+        raise wtgpp.InputError("--plot needs matplotlib: pip install 'wtgpp[plot]'")
+
+    instances = {file: _read(file, reading, medoids) for file in files}
+    chosen = {name: _method(name) for listed in methods for name in listed.replace(",", " ").split()}
+    given = _partitions(partitions, list(instances), reading["encoding"])
+    with _status_line() as progress:
+        comparison = wtgpp.compare(
+            instances,
+            methods=chosen or None,
+            partitions=given,
+            power=2 if power is None else power,
+            cache=False if no_cache else cache or True,
+            progress=progress,
+            **settings,
+            **running,
+            **constraints,
+        )
+
+    format = "json" if as_json else "csv" if as_csv else output_format(output)
+    if not comparison.runs and comparison.interrupted:
+        raise KeyboardInterrupt  # an empty table must not replace an earlier one
+    if format == "json":
+        emit_json(comparison.as_document(), output)
+    elif format == "csv":
+        with writing(output) as stream:
+            write_csv(stream, [wtgpp.Comparison.COLUMNS, *comparison.runs])
+    else:
+        emit(comparison.table(), output)
+    if plot:
+        from wtgpp.plot.profile import performance_profile
+
+        with replacing(plot) as draft:
+            performance_profile(comparison).savefig(draft, dpi=150)
+    tell(comparison.summary())
+
+
+def _read(file: str, reading: dict[str, Any], medoids: bool) -> Any:
+    import wtgpp
+
+    if not medoids:
+        return wtgpp.read(file, **reading)
+    usable = {name: reading[name] for name in ("format", "columns", "encoding")}
+    for name in reading.keys() - usable.keys() - {"distances"}:
+        if reading[name] is not None:
+            raise click.UsageError(f"--{name.replace('_', '-')} does not apply to medoid methods.")
+    return wtgpp.read_distances(file, **usable)
+
+
+def _method(name: str) -> Any:
+    if ":" not in name:
+        return name.lower()
+    sys.path.append(str(Path.cwd()))
+    try:
+        return resolve_name(name.replace(".py:", ":"))
+    except (ImportError, AttributeError, ValueError) as error:
+        raise click.UsageError(f"The method {name} cannot be loaded: {error}.") from None
+
+
+def _partitions(entries: tuple[str, ...], files: list[str], encoding: str | None) -> dict[str, Any]:
+    import wtgpp
+
+    given = {}
+    stems = [Path(file.removesuffix(".gz")).stem for file in files]
+    for entry in entries:
+        name, _, pattern = (entry, "", "") if Path(entry).exists() else entry.partition("=")
+        paths = [(pattern or name).replace("{}", stem) for stem in stems]
+        if len(set(paths)) < len(paths):
+            raise click.UsageError(
+                f"--partition {entry} needs a file for each instance: write {{}} for its name."
+            )
+        if name in given:
+            raise click.UsageError(f"Two partitions are called {name}.")
+        context = click.get_current_context()
+        claimed = [options.InputPath().convert(path, None, context) for path in paths]
+        given[name] = [wtgpp.read_gold(path, encoding=encoding) for path in claimed]
+    return given
+
+
+@contextmanager
+def _status_line() -> Iterator[Callable[[str], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status("") as status:
+        yield lambda words: status.update(Text(words))
