@@ -16,12 +16,17 @@ MOST_DENSE = 3000  # all peers but leidenalg need every pair written out
 
 
 def leiden(n: int, pairs: Any, weights: Any, unlisted: float) -> Call:
-    """CPM at resolution 0 on signed weights; on a sparse graph the resolution stands for the rest."""
+    """CPM on signed weights, at resolution 0 or at the one that stands for unlisted pairs."""
     import igraph
     import leidenalg
 
     graph, shifted = igraph.Graph(n, pairs), (weights - unlisted).tolist()
-    settings = {"weights": shifted, "resolution_parameter": -unlisted, "n_iterations": -1, "seed": 1}
+    settings = {
+        "weights": shifted,
+        "resolution_parameter": -unlisted,
+        "n_iterations": -1,
+        "seed": 1,
+    }
     model = leidenalg.CPMVertexPartition
     return lambda: leidenalg.find_partition(graph, model, **settings).membership
 

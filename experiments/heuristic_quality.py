@@ -75,7 +75,7 @@ def records(data: Path) -> Iterator[str]:
 
 
 def large(data: Path) -> Iterator[str]:
-    yield "| instance | objects | KaPoCE | its s | ours less its, in half that | without a limit | s |"
+    yield "| instance | objects | KaPoCE | its s | ours, in half that | without a limit | s |"
     yield "|---|---|---|---|---|---|---|"
     for row, path in instances(data / "pace-heuristic"):
         table, theirs = wtgpp.read(path), float(row["kapoce_cost"])

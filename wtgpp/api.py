@@ -1,5 +1,9 @@
 """The public names. Nothing imported here may load numba, scipy, polars or networkx."""
 
+from wtgpp.evaluation.compare import compare
+from wtgpp.evaluation.compare_report import Comparison
+from wtgpp.evaluation.compare_tasks import Trial
+from wtgpp.evaluation.generators import planted_partition, torn_object, uniform_random
 from wtgpp.evaluation.lemmas import LemmaReport, check_lemmas
 from wtgpp.io.distances import read_distances
 from wtgpp.io.frames import edits, to_frame
@@ -16,6 +20,7 @@ from wtgpp.model.known import Known
 from wtgpp.model.result import Result, Status
 from wtgpp.model.scores import corrected_rand, f_measure
 from wtgpp.model.similarities import Similarities
+from wtgpp.plot.profile import performance_profile
 from wtgpp.prototypes.centres import centres
 from wtgpp.prototypes.medoids import medoids
 from wtgpp.prototypes.results import CentreResult, MedoidResult
@@ -32,6 +37,7 @@ from wtgpp.verification import Rejected, Verdict, verify
 
 __all__ = [
     "CentreResult",
+    "Comparison",
     "Dissimilarities",
     "Hierarchy",
     "InputError",
@@ -46,6 +52,7 @@ __all__ = [
     "Similarities",
     "Status",
     "Sweep",
+    "Trial",
     "Verdict",
     "Visits",
     "all_optima",
@@ -53,12 +60,15 @@ __all__ = [
     "bottom_up",
     "centres",
     "check_lemmas",
+    "compare",
     "corrected_rand",
     "edits",
     "f_measure",
     "load",
     "medoids",
     "overlap",
+    "performance_profile",
+    "planted_partition",
     "read",
     "read_distances",
     "read_gold",
@@ -69,6 +79,8 @@ __all__ = [
     "sweep",
     "to_frame",
     "top_down",
+    "torn_object",
+    "uniform_random",
     "verify",
     "write",
 ]

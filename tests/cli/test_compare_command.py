@@ -40,7 +40,9 @@ def test_a_function_from_a_module_and_a_plot(monkeypatch):
     pytest.importorskip("matplotlib")
     monkeypatch.syspath_prepend("elsewhere")  # has the path restored afterwards
     Path("my_heuristic.py").write_text("def alone(trial):\n    return range(len(trial.ids))\n")
-    result = invoke("compare two.tsv -t 5 --method my_heuristic:alone --plot profile.svg --no-cache")
+    result = invoke(
+        "compare two.tsv -t 5 --method my_heuristic:alone --plot profile.svg --no-cache"
+    )
     assert "133.333%" in result.stdout
     assert "<svg" in Path("profile.svg").read_text()
     assert not Path("optima").exists()

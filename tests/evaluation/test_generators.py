@@ -14,8 +14,9 @@ def test_a_planted_partition_with_little_noise_is_the_optimum(strays):
 
 
 def test_the_seed_decides():
-    for make in (lambda s: wtgpp.planted_partition(9, 2, seed=s)), (
-        lambda s: wtgpp.uniform_random(9, seed=s)
+    for make in (
+        (lambda s: wtgpp.planted_partition(9, 2, seed=s)),
+        (lambda s: wtgpp.uniform_random(9, seed=s)),
     ):
         assert np.array_equal(make(1).values, make(1).values)
         assert not np.array_equal(make(1).values, make(2).values)

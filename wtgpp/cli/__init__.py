@@ -18,6 +18,8 @@ COMMANDS = {
     "hierarchy": "wtgpp.cli.hierarchy:hierarchy",
     "lemmas": "wtgpp.cli.lemmas:lemmas",
     "optima": "wtgpp.cli.optima:optima",
+    "compare": "wtgpp.cli.compare:compare",
+    "generate": "wtgpp.cli.generate:generate",
 }
 
 BAD_INPUT = 2

@@ -41,7 +41,9 @@ PICTURES = (".png", ".svg", ".pdf")
 )
 @click.option("-k", type=int, metavar="K", help="Compare medoid methods: FILES hold distances.")
 @click.option("--medoids", is_flag=True, help="The same, with the K that each pmed file states.")
-@click.option("--power", type=float, metavar="P", help="Medoids minimise distance ^ P. [default: 2]")
+@click.option(
+    "--power", type=float, metavar="P", help="Medoids minimise distance ^ P. [default: 2]"
+)
 @options.constraint_options
 @options.reading_options
 @click.option("--cache", metavar="FOLDER", help="Keep optima here. [default: the user's cache]")
@@ -89,7 +91,9 @@ def compare(
         raise wtgpp.InputError("--plot needs matplotlib: pip install 'wtgpp[plot]'")
 
     instances = {file: _read(file, reading, medoids) for file in files}
-    chosen = {name: _method(name) for listed in methods for name in listed.replace(",", " ").split()}
+    chosen = {
+        name: _method(name) for listed in methods for name in listed.replace(",", " ").split()
+    }
     given = _partitions(partitions, list(instances), reading["encoding"])
     with _status_line() as progress:
         comparison = wtgpp.compare(

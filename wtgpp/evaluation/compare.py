@@ -86,8 +86,12 @@ def compare(
     for name, table in named.items():
         try:
             if editing:
-                problem = pose(table, threshold, missing=missing, upper_bound=upper_bound, known=known)
-                _ = problem.contraction  # finds contradictions now, and outside the first run's time
+                problem = pose(
+                    table, threshold, missing=missing, upper_bound=upper_bound, known=known
+                )
+                _ = (
+                    problem.contraction
+                )  # finds contradictions now, and outside the first run's time
                 tasks[name] = EditingTask(problem)
             else:
                 tasks[name] = _p_median(table, k, power)

@@ -57,7 +57,9 @@ def store(folder: Path, task: Task, reference: Reference) -> bool:
     fields = asdict(reference) | {"labels": reference.labels.tolist()}
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        _path(folder, task).write_text(json.dumps({"seal": _seal(task, fields), "reference": fields}))
+        _path(folder, task).write_text(
+            json.dumps({"seal": _seal(task, fields), "reference": fields})
+        )
     except OSError:
         return False
     return True

@@ -58,8 +58,9 @@ class MedoidTask:
         return self.table.ids
 
     def solve(self, method: str, seed: int, threads: int | None, stop: Stop) -> Clustering:
-        settings: dict[str, Any] = {"threads": threads, "seed": seed, "time_limit": stop.remaining}
-        return medoids(self.table, self.k, self.power, method, **settings)
+        return medoids(
+            self.table, self.k, self.power, method, threads=threads, seed=seed, stop=stop
+        )
 
     def cost(self, labels: Ints) -> float:
         """With the best of all objects as each class's medoid; inf for more than `k` classes."""
@@ -101,6 +102,7 @@ class Trial:
 
     @property
     def threshold(self) -> float:
+        """In the unit of `similarities.values`, which for distances are negated."""
         return self._problem.threshold
 
     @property

@@ -19,7 +19,7 @@ ROUNDING = 1e-12
 FOUNDERS = 6  # of the first population; each later one has one more
 NICHE = 0.1  # partitions that differ in at most this share of the nodes compete for one place
 PATIENCE = 8  # a population ends after this many idle trials for each member
-# Hot starts suit random weights. Planted ones often freeze wrongly, and do better from single nodes.
+# Hot starts suit random weights. Planted ones may freeze wrongly, and do better from single nodes.
 GENTLE = (0.03, 0.003)
 FOUNDING_RATES = ((0.1, 0.005), (0.3, 0.02), GENTLE, (0.5, 0.01), (0.3, 0.01), GENTLE)
 BREEDING_RATES = ((0.05, 0.003), (0.15, 0.01), (0.15, 0.01), (0.2, 0.02))

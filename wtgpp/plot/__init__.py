@@ -1,0 +1,1 @@
+"""Plots. Each loads matplotlib only when it is called."""
