@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+
+from wtgpp.exact.grid import find_grid
+
+
+@pytest.mark.parametrize("scale", [1, 0.1, 1e-9, 3.7e11 / 7])
+def test_the_unit_is_found_at_any_scale(scale):
+    grid = find_grid(np.array([6, -10, 0, 14, -np.inf]) * scale, -4 * scale)
+    assert grid.unit == pytest.approx(2 * scale)
+    assert 18 * scale < grid.needed(20 * scale) < 18.001 * scale
+    assert grid.round_up(grid.needed(20 * scale)) == pytest.approx(20 * scale, rel=1e-12)
+    assert grid.round_up(18 * scale) <= 18 * scale
+
+
+def test_real_weights_get_only_the_tolerance():
+    grid = find_grid(np.random.default_rng(0).normal(size=50))
+    assert grid.unit == 0
+    assert 1 - 1e-7 < grid.needed(1.0) < 1
+
+
+def test_large_integers_get_no_tolerance():
+    assert find_grid(np.array([1e12, 1])).needed(1e12) > 1e12 - 1
+
+
+def test_one_late_misfit_refines_the_unit():
+    assert find_grid(np.append(np.full(500, 0.5), 0.7)).unit == pytest.approx(0.1)
