@@ -26,7 +26,8 @@ WAYS = {
     "ascent": Options("ascent", 1, switches=CRIPPLED),
     "triangles only": Options("ascent", 1, switches=CRIPPLED._replace(stars=False)),
     "certified": Options("ascent", 1, certificate=True, switches=CRIPPLED._replace(stars=False)),
-    "HiGHS after the root": Options("ascent", 1, switches=CRIPPLED._replace(branching=False)),
+    "HiGHS after the root": Options("ascent", 1, switches=CRIPPLED._replace(highs_remainder=True)),
+    "enumeration": Options("ascent", 1, switches=CRIPPLED._replace(enumeration_first=True)),
     "ilp": Options("ilp", 1, switches=CRIPPLED),
 }
 KINDS = ("unit", "ties and zeros", "real", "decimal", "wide integers", "wide reals", "near ties")

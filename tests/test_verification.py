@@ -62,7 +62,8 @@ def test_unlisted_pairs_verify(missing):
 
 
 def test_an_unfinished_run_certifies_its_bound():
-    weights, stop = random_weights("decimal", 90, np.random.default_rng(4)), Stop(60)
+    upper, stop = np.triu(np.random.default_rng(4).normal(size=(90, 90)), 1), Stop(60)
+    weights = upper + upper.T
     options = Options(
         certificate=True, progress=lambda progress: progress.lower_bound and stop.interrupt()
     )
@@ -73,11 +74,12 @@ def test_an_unfinished_run_certifies_its_bound():
 
 
 def test_a_changed_multiplier_that_breaks_the_bound_is_rejected():
-    star = np.array([[0, 2, 2], [2, 0, -2], [2, -2, 0]])
-    certificate = wtgpp.solve(star, 0, certificate=True).certificate
+    weights = families(1, 30, seed=1) - 2
+    certificate = wtgpp.solve(weights, 0, certificate=True).certificate
+    assert wtgpp.verify(weights, certificate).optimal
     max(rows_of(certificate))[0] *= 100
     with pytest.raises(wtgpp.Rejected, match="not closed"):
-        wtgpp.verify(star, certificate)
+        wtgpp.verify(weights, certificate)
 
 
 def test_a_missing_branch_is_rejected(certificate):

@@ -275,8 +275,8 @@ class _Subproblem:
         _require(
             sum(row[0] * len(row) ** 2 for row in rows) < LARGEST_LOAD, "a multiplier is too large"
         )
+        _require(all(0 < abs(k) <= len(self.group) for k in set(members)), "a row names no node")
         signed = np.array(members, np.int64)
-        _require(((signed != 0) & (abs(signed) <= len(self.group))).all(), "a row names no node")
         row_of = np.repeat(np.arange(len(rows)), [len(row) - 1 for row in rows])
         entries = np.sign(signed), (row_of, self.group[abs(signed) - 1])
         b, y = csr_array(entries, shape=(len(rows), len(self.cut))), np.array(prices, np.int64)

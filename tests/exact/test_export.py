@@ -15,6 +15,7 @@ def test_the_written_model_has_the_same_optimum(tmp_path, suffix):
     write_ilp(pose(weights, 0, known=known), path := tmp_path / f"model{suffix}")
     highs = highspy.Highs()
     highs.silent()
+    highs.setOptionValue("threads", 1)
     highs.readModel(str(path))
     highs.run()
     assert highs.getObjectiveValue() == pytest.approx(wtgpp.solve(weights, 0, known=known).cost)

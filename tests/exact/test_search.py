@@ -21,7 +21,7 @@ def test_no_false_proof(number):
 @pytest.mark.parametrize("seed", range(7))
 def test_no_switch_changes_the_optimum(switch, seed):
     weights = seeded_table(seed, 9)
-    result = solve_crippled(weights, **{switch: False})
+    result = solve_crippled(weights, **{switch: not Switches._field_defaults[switch]})
     assert result.status == "optimal"
     assert result.cost == pytest.approx(brute_force(weights), rel=1e-7)
 

@@ -13,9 +13,10 @@ from wtgpp.heuristics.dense import improve
 from wtgpp.jit import announcement
 from wtgpp.model.instance import Instance
 from wtgpp.model.limits import Stop
-from wtgpp.model.options import Options
+from wtgpp.model.options import Options, Switches
 from wtgpp.parallel import run_all
 
+LISTING = Options(switches=Switches(enumeration_first=True))
 _started = threading.Event()
 
 
@@ -36,4 +37,5 @@ def _exercise(options: Options, _: Stop) -> None:
         search_all(ledger, [0], options, stop, None)
         screen(ledger, [0], options, stop, None, proving=True)
         improve(instance.dense(), ledger.best(0), 1.0, 0, stop)
+        search_all(Ledger(ledger.parts, Grid()), [0], LISTING, stop, None)
         penalties(instance.dense())

@@ -21,6 +21,7 @@ from wtgpp.heuristics.dense import improve
 from wtgpp.heuristics.descent import descend
 from wtgpp.heuristics.rng import seeded
 from wtgpp.model.arrays import Floats, Ints
+from wtgpp.model.instance import dense_cost
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Switches
 from wtgpp.model.partitions import leaders
@@ -50,7 +51,7 @@ class Dive:
         where = f"{node.path} {node.climbs}".encode()
         self._rng = seeded(component.seed ^ zlib.crc32(where) << 24)
 
-    def run(self, stop: Stop) -> "Dive":
+    def run(self, stop: Stop) -> None:
         work = 0
         while self.open and work < WORK and not stop.reached():
             node = self.open.pop()
@@ -58,7 +59,6 @@ class Dive:
             self.open += self._advance(node, stop)
         for node in self.open:
             node.pool = priced_rows(node.pool, 0, 0)
-        return self
 
     @property
     def _needed(self) -> float:
@@ -99,7 +99,7 @@ class Dive:
             return [node]
         if node.stage < IN_TREE:
             return [self._promoted(node, stop)]
-        return self._branch(node) if switches.branching else self._hand_to_highs(node, stop)
+        return self._hand_to_highs(node, stop) if switches.highs_remainder else self._branch(node)
 
     def _fixed(self, node: Node, reduced: Floats, gap: float) -> Node:
         """Decide each pair whose other value would lift the bound over the gap."""
@@ -154,10 +154,8 @@ class Dive:
 
     def _offer(self, labels: Ints) -> None:
         weights = self.component.weights
-        if self.component.switches.heuristics:
-            cost = descend(weights, labels, self._rng)
-        else:
-            cost = float(np.abs(weights[(labels[:, None] == labels) != (weights > 0)]).sum() / 2)
+        polishing = self.component.switches.heuristics
+        cost = descend(weights, labels, self._rng) if polishing else dense_cost(weights, labels)
         if cost < self.cost:
             self.labels, self.cost = labels, cost
 

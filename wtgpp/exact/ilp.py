@@ -5,6 +5,7 @@ the LP, then the integer program. Every model on the way is a relaxation, so its
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,7 @@ class TransitivityIlp:
         self.column = self._square(np.arange(len(self._listed), dtype=np.int32))
         self.grid = grid or find_grid(self._listed)
         self.local_search = True  # off, only HiGHS's own integer points become partitions
+        self.on_round: Callable[[Solved], None] | None = None  # hears the best so far
         self._side_rows = side_rows or NO_ROWS
         self._cuts = NO_ROWS
         self._rng = np.random.default_rng(0)
@@ -64,6 +66,9 @@ class TransitivityIlp:
             self._bound = math.inf
         while not self._proven and self._search(stop):
             pass
+        return self._solved()
+
+    def _solved(self) -> Solved:
         bound = min(self.grid.round_up(self._bound), self._cost)
         return Solved(self._labels, self._cost, bound, self._proven)
 
@@ -87,6 +92,8 @@ class TransitivityIlp:
             self._bound = max(self._bound, outcome.bound)
             if outcome.x is not None:
                 self._round(outcome.x, stop)
+            if self.on_round:
+                self.on_round(self._solved())
             if self._proven or stop.reached():
                 break
             if not outcome.finished or outcome.x is None:

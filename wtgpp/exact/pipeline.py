@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
-from wtgpp.exact.ilp import TransitivityIlp
+from wtgpp.exact.ilp import Solved, TransitivityIlp
 from wtgpp.exact.ledger import Finding, Ledger
 from wtgpp.model.errors import InputError
 from wtgpp.model.limits import Stop
@@ -42,13 +43,16 @@ def prove(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll = None) 
 def _with_highs(
     ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll, effort: float
 ) -> None:
+    def record(part: int, solved: Solved) -> None:
+        assert solved.labels is not None
+        ledger.record(part, Finding(solved.labels, solved.cost, solved.bound, "highs"))
+
     def work(part: int, stop: Stop, effort: float = effort) -> None:
         if not stop.reached():
             ilp = TransitivityIlp(ledger.parts.instance(part).dense(), grid=ledger.grid)
             ilp.local_search = options.switches.heuristics
-            labels, cost, bound, _ = ilp.solve(stop, ledger.best(part), effort)
-            assert labels is not None
-            ledger.record(part, Finding(labels, cost, bound, "highs"))
+            ilp.on_round = partial(record, part)
+            record(part, ilp.solve(stop, ledger.best(part), effort))
 
     if len(ledger.parts) > 1 and stop.remaining < math.inf:  # first a partition for each
         run_all(lambda part, stop: work(part, stop, -1), ledger.open_up_to(), stop, 1, on_poll)

@@ -13,6 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from wtgpp.exact.dive import Component, Dive
+from wtgpp.exact.enumeration import LARGEST_ENUMERATED, Enumeration
 from wtgpp.exact.ledger import Finding, Ledger
 from wtgpp.exact.node import Node, opening
 from wtgpp.exact.proof import Proof
@@ -23,6 +24,7 @@ from wtgpp.parallel import run_all
 
 LARGEST_SEARCHED = 2_500  # nodes in one component, of which a search holds several dense tables
 DIVES_PER_CYCLE = 8  # for one component
+HARD_DIVES = 10  # after these, listing clusters competes with the branching
 MOST_PAIRS_IN_PLAY = 10_000_000  # over the components being searched, to bound memory
 RESCALE_BELOW = 0.01  # of the first cost: steps and multipliers are then far too coarse
 MOST_SEARCHES = 64
@@ -50,30 +52,50 @@ class Search:
             root = root.decided(alike, np.zeros_like(alike)) if alike.any() else root
         self.open = [root]
         self.proof = Proof()
-        self.first_cost = self.cost
+        self.first_cost, self.dives_done = self.cost, 0
+        listable = options.switches.enumeration and len(x) <= LARGEST_ENUMERATED
+        self.enumeration: Enumeration | None = None
+        if listable and not options.certificate:
+            self.enumeration = Enumeration(self.component, self.labels, self.cost)
 
-    def next_dives(self) -> list[Dive]:
+    def next_tasks(self) -> list[Dive | Enumeration]:
+        switches, rival = self.options.switches, self.enumeration
+        if rival and not rival.is_over and (switches.enumeration_first or self.is_hard):
+            rival.labels, rival.cost = self.labels, self.cost
+            return [rival] if switches.enumeration_first else [rival, *self._next_dives()]
+        return [*self._next_dives()]
+
+    @property
+    def is_hard(self) -> bool:
+        return self.dives_done >= HARD_DIVES and bool(self.open[0].path)
+
+    def _next_dives(self) -> list[Dive]:
         if sum(node.size_in_bytes for node in self.open) < BEST_FIRST_BYTES:
             self.open.sort(key=lambda node: -node.bound)
         else:
             self.open.sort(key=lambda node: len(node.path))
-        chosen = self.open[-DIVES_PER_CYCLE:]
+        chosen = self.open[-DIVES_PER_CYCLE:]  # they stay open until their dives are absorbed
         return [Dive(self.component, replace(node), self.labels, self.cost) for node in chosen]
 
-    def absorb(self, dives: list[Dive]) -> None:
+    def absorb(self, tasks: list[Dive | Enumeration]) -> None:
+        dives = [task for task in tasks if isinstance(task, Dive)]
         self.cycles_left -= 1
-        del self.open[-len(dives) :]
+        self.dives_done += len(dives)
+        del self.open[len(self.open) - len(dives) :]
         for dive in dives:
             self.open += dive.open
             self.proof.extend(dive.proof)
-            if dive.cost < self.cost:
-                self.labels, self.cost = dive.labels, dive.cost
+        for task in tasks:
+            if task.cost < self.cost:
+                self.labels, self.cost = task.labels, task.cost
+        if isinstance(rival := tasks[0], Enumeration):
+            self.ledger.record(self.part, Finding(self.labels, self.cost, rival.bound, rival.stage))
         if 0 < self.cost < self.first_cost * RESCALE_BELOW:
             self._start_over()
         # All that was discarded costs at least what the best partition of its time needed.
         bound = min([self.ledger.grid.needed(self.cost), *(node.bound for node in self.open)])
         self.proof.bound = bound
-        self.ledger.record(self.part, Finding(self.labels, self.cost, bound, dives[-1].stage))
+        self.ledger.record(self.part, Finding(self.labels, self.cost, bound, tasks[-1].stage))
 
     @property
     def is_over(self) -> bool:
@@ -110,9 +132,9 @@ def search_all(
                 if active and pairs > MOST_PAIRS_IN_PLAY:
                     break
                 active.append(Search(ledger, waiting.popleft(), options, most_cycles))
-            shares = [search.next_dives() for search in active]
-            dives = [dive for share in reversed(shares) for dive in share]
-            run_all(Dive.run, dives, stop, options.thread_count, on_poll)
+            shares = [search.next_tasks() for search in active]
+            tasks = [task for share in reversed(shares) for task in share]
+            run_all(lambda task, stop: task.run(stop), tasks, stop, options.thread_count, on_poll)
             for search, share in zip(active, shares, strict=True):
                 search.absorb(share)
                 if search.is_over:

@@ -131,3 +131,8 @@ class Parts:
             self.weights[pairs],
             self.unlisted,
         )
+
+
+def dense_cost(weights: Floats, labels: Ints) -> float:
+    """The edit cost of a partition under a square table of weights."""
+    return float(np.abs(weights[(labels[:, None] == labels) != (weights > 0)]).sum() / 2)

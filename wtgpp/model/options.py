@@ -17,7 +17,7 @@ class Progress(NamedTuple):
 
 
 class Switches(NamedTuple):
-    """Parts of the exact solver that tests and the ablation turn off. None affects the optimum."""
+    """Parts of the exact solver that tests and the ablation switch. None affects the optimum."""
 
     heuristics: bool = True
     twins: bool = True
@@ -25,8 +25,10 @@ class Switches(NamedTuple):
     variations: bool = True
     fixing: bool = True
     probing: bool = True
-    branching: bool = True  # off, HiGHS gets the ILP that the root leaves
     screen: bool = True
+    enumeration: bool = True
+    enumeration_first: bool = False  # alone until it gives up, not beside the branching
+    highs_remainder: bool = False  # HiGHS gets the ILP that the root leaves, in place of branching
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,114 @@
+"""A proof by listing clusters, for small dense components whose rows leave a wide gap.
+
+Give each node a price, such that no cluster holds more weight than its nodes cost. The total
+price then bounds the weight inside any partition, which falls short of it by its clusters' losses.
+So a better partition can use only clusters of small loss: list them all, and try to combine them.
+"""
+
+from collections.abc import Generator, Iterator
+from typing import Any
+
+import numpy as np
+
+from wtgpp.exact.bound import EPSILON
+from wtgpp.exact.cluster_cover import DONE, FOUND, OUT_OF_ROOM, advance_cover, new_cover
+from wtgpp.exact.cluster_prices import node_prices
+from wtgpp.exact.cluster_walk import Walk, advance, new_walk
+from wtgpp.exact.dive import Component
+from wtgpp.exact.grid import EXACT_INTEGERS
+from wtgpp.heuristics.rng import seeded
+from wtgpp.model.arrays import Floats, Ints
+from wtgpp.model.instance import dense_cost
+from wtgpp.model.limits import Stop
+
+LARGEST_ENUMERATED = 128  # a cluster is two words of bits
+MOST_CLUSTERS = 20_000_000
+SLICE = 2_000_000  # steps between pauses
+SLICES_PER_TURN = 16  # about as long as a cycle of dives
+GROWTH = 1.2  # each further node multiplies the walk by at least about this
+HOPELESS = 1e11  # steps
+
+
+class Enumeration:
+    """Runs in turns beside the branching. It may give up, which leaves its bound valid."""
+
+    stage = "enumeration"
+
+    def __init__(self, component: Component, labels: Ints, cost: float) -> None:
+        self.component, self.labels, self.cost = component, labels, cost
+        self.bound, self.is_over = 0.0, False
+        self._slices: Iterator[None] | None = None
+        self._steps = 0
+
+    def run(self, stop: Stop) -> None:
+        self._slices = self._slices or self._prove(stop)
+        for _ in range(SLICES_PER_TURN):
+            if not (self.is_over or stop.reached()):
+                self.is_over = next(self._slices, True) is True
+
+    def _prove(self, stop: Stop) -> Iterator[None]:
+        weights, grid = self.component.weights, self.component.grid
+        n, prices = len(weights), node_prices(weights, seeded(self.component.seed), stop)
+        order = np.argsort(prices, kind="stable")  # dear nodes last keep the early ratios low
+        weights, prices = weights[np.ix_(order, order)], prices[order]
+
+        ratios, no_list = np.zeros(n + 1), (np.zeros((0, 2), np.int64), np.zeros(0))
+        for first in reversed(range(n)):
+            ratios[first] = ratios[first + 1]
+            yield from self._walk(
+                new_walk(weights, prices, first), weights, prices, ratios, 0.0, 0.0, *no_list
+            )
+            if self._steps * GROWTH ** min(first, 30) > HOPELESS:
+                return
+        prices_in_full = ratios[0] * prices
+        magnitude = float(np.abs(weights).sum() + prices_in_full.sum())
+        # A sum errs by under 4n roundings; ratios pass that on n times, to up to n clusters.
+        error = 8 * n**3 * EPSILON * magnitude
+        floor = float(np.maximum(weights, 0).sum() / 2 - prices_in_full.sum()) - error
+        self.bound = floor
+        if floor >= grid.needed(self.cost):
+            return
+
+        # Some optimum holds each member of a cluster by a positive weight.
+        exact = not grid.allowed_gap and magnitude < EXACT_INTEGERS
+        limits = grid.needed(self.cost) - floor, 0.5 if exact else -error
+        masks, losses = np.zeros((MOST_CLUSTERS, 2), np.int64), np.zeros(MOST_CLUSTERS)
+        nodes = np.arange(n)
+        masks[nodes, nodes >> 6], losses[:n], listed = 1 << (nodes & 63), prices_in_full, n
+        for first in range(n):
+            walk = new_walk(weights, prices, first, listed)
+            yield from self._walk(walk, weights, prices, ratios, *limits, masks, losses)
+            if (listed := walk.counters[1]) > MOST_CLUSTERS:
+                return
+        cheapest_first = np.argsort(losses[:listed], kind="stable")
+        masks, losses = masks[cheapest_first], np.maximum(losses[cheapest_first], 0)
+        if (yield from self._combine(masks, losses, floor, order)):
+            self.bound = grid.needed(self.cost)
+
+    def _walk(self, walk: Walk, *task: Any) -> Iterator[None]:
+        """Finish a walk, or stop it once its list overflows."""
+        while walk.counters[0] >= 0 and walk.counters[1] <= MOST_CLUSTERS:
+            before = self._steps // SLICE
+            self._steps += advance(walk, *task, SLICE)
+            if self._steps // SLICE > before:
+                yield
+
+    def _combine(
+        self, masks: Ints, losses: Floats, floor: float, order: Ints
+    ) -> Generator[None, None, bool]:
+        """Try every cover that might beat the best partition. False if it ran out of room."""
+        n, weights = len(order), self.component.weights
+        cover, nodes = new_cover(n, len(masks)), np.arange(n)
+        shares = losses / np.bitwise_count(masks.view(np.uint64)).sum(axis=1)
+        while True:
+            most_loss = self.component.grid.needed(self.cost) - floor
+            outcome = advance_cover(cover, n, masks, losses, shares, most_loss, 4 * SLICE)
+            if outcome in (DONE, OUT_OF_ROOM):
+                return outcome == DONE
+            if outcome == FOUND:
+                clusters = masks[cover.chosen[: cover.depth[0] + 1]]
+                labels = np.empty(n, np.int32)
+                labels[order] = (clusters[:, nodes >> 6] >> (nodes & 63) & 1).argmax(axis=0)
+                if (cost := dense_cost(weights, labels)) < self.cost:
+                    self.labels, self.cost = labels, cost
+            yield
