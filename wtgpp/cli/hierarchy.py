@@ -4,9 +4,9 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
-from wtgpp.cli.output import emit, emit_json, progress_bar, tell
 
 from wtgpp.cli import levels, options
+from wtgpp.cli.output import emit, emit_json, progress_bar, tell
 
 if TYPE_CHECKING:
     from wtgpp.thresholds.hierarchy import Hierarchy

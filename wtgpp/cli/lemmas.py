@@ -4,9 +4,9 @@ import math
 from typing import TYPE_CHECKING, Any
 
 import click
-from wtgpp.cli.output import emit_json, progress_bar, tell
 
 from wtgpp.cli import levels, options
+from wtgpp.cli.output import emit_json, progress_bar, tell
 
 if TYPE_CHECKING:
     from wtgpp.evaluation.clauses import Check
@@ -36,9 +36,9 @@ def lemmas(
     as_json: bool,
     output: str | None,
 ) -> None:
-    """Check the thesis's Lemmas 3.5, 3.9 and 3.10 in exact arithmetic.
+    """Check the thesis's Lemmas 3.5, 3.9 and 3.10 on your data.
 
-    The result is a line for each clause and threshold, with its margin and, where it fails, the
+    The result is a line for each clause and threshold, with its exact margin and, if it fails, the
     witness. A failing clause is a finding, so the exit status stays 0.
     """
     import wtgpp

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+
 from wtgpp.cli.options import Decorator
 from wtgpp.cli.output import emit
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 import click
-from wtgpp.cli.output import emit_json, tell
 
 from wtgpp.cli import levels, options
+from wtgpp.cli.output import emit_json, tell
 
 
 @click.command()
@@ -37,7 +37,7 @@ def optima(
     """
     import wtgpp
 
-    nesting = {
+    nesting: dict[str, Any] = {
         name: wtgpp.read_gold(path, encoding=reading["encoding"])
         for name, path in (("inside", inside), ("merging", merging))
         if path

@@ -3,9 +3,9 @@
 from typing import Any
 
 import click
-from wtgpp.cli.output import emit_json, progress_bar, tell
 
 from wtgpp.cli import levels, options
+from wtgpp.cli.output import emit_json, progress_bar, tell
 
 
 @click.command()
