@@ -1,5 +1,6 @@
 """Swap search: FasterPAM (Schubert and Rousseeuw 2021) from the `kmedoids` package."""
 
+import zlib
 from functools import cache
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec
@@ -21,7 +22,7 @@ def _fasterpam() -> Any:
     spec: Any = PathFinder.find_spec("kmedoids.kmedoids", package.submodule_search_locations)
     extension = module_from_spec(spec)
     spec.loader.exec_module(extension)
-    return extension._fasterpam_f64
+    return extension._rand_fasterpam_f64
 
 
 def cost_of(costs: Floats, medoids: Ints) -> float:
@@ -33,8 +34,10 @@ def swap(costs: Floats, medoids: Ints, stop: Stop) -> Ints:
     passes = min(max(CELLS_PER_CALL // costs.size, 1), 20)
     cost = np.inf
     while not stop.reached():
+        # It takes the first swap that helps, so in one fixed order most starts would end alike.
+        order = zlib.crc32(medoids.astype(np.int64).tobytes())
         # It scans columns, so the transpose gives it contiguous memory.
-        loss, _, found, used, swaps = _fasterpam()(costs.T, medoids.astype(np.uintp), passes)
+        loss, _, found, used, swaps = _fasterpam()(costs.T, medoids.astype(np.uintp), passes, order)
         medoids = found.astype(np.intp)
         if used < passes or not swaps or not loss < cost:
             break
