@@ -95,6 +95,7 @@ def refutes(outcome: Outcome, reference: Reference) -> bool:
 def judged(outcome: Outcome, reference: Reference) -> Run:
     instance, method, seed, labels, cost, seconds = outcome
     value, proven = reference.value, reference.proven
+    optimal: bool | None
     if cost <= value * (1 + EQUAL):
         gap, optimal = 0.0, True
     else:

@@ -9,9 +9,11 @@ from importlib import import_module
 import numpy as np
 
 from wtgpp.heuristics.batches import Batch, Overtime, in_batches
+from wtgpp.heuristics.labels import compact
 from wtgpp.model.arrays import Ints
 from wtgpp.model.instance import Instance, Parts
 from wtgpp.model.limits import Stop
+from wtgpp.model.partitions import leaders
 from wtgpp.parallel import run_all
 
 CLASSICAL = ("force", "cast", "pivot", "greedy", "kernighan-lin", "components")
@@ -41,17 +43,16 @@ def run(
     else:
         solved = _classical(name, parts, stop, seed, threads)
 
-    n = len(instance)
-    labels = labels.astype(np.int64)
-    if start is None:
-        labels[parts.nodes] = n + parts.nodes
-    else:
-        labels[parts.nodes] = (labels[parts.nodes] + 1) * (start.max() + np.int64(n))
-        labels[parts.nodes] += start[parts.nodes]
+    # A clique keeps a label from n on; any other cluster is named after a node of its batch.
+    begun = parts.nodes
+    if start is not None:
+        begun = begun[leaders(labels[begun] * (np.int64(start.max()) + 1) + start[begun])]
+    labels += len(instance)
+    labels[parts.nodes] = begun
     for batch, found in solved:
         if start is None or name == "heuristic" or _beats(batch, found, start):
-            labels[batch.nodes] = -1 - batch.nodes[found]
-    return np.unique(labels, return_inverse=True)[1].astype(np.int32)
+            labels[batch.nodes] = batch.nodes[found]
+    return compact(labels)
 
 
 def _classical(

@@ -6,7 +6,8 @@ member that it repels most. When it can do neither, it is closed for good.
 
 import numpy as np
 
-from wtgpp.heuristics.graph import Graph, graph_of, singletons
+from wtgpp.heuristics.graph import Graph, graph_of
+from wtgpp.heuristics.labels import singletons
 from wtgpp.heuristics.rng import seeded, shuffled
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Ints

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wtgpp.heuristics.graph import Graph, graph_of, singletons
+from wtgpp.heuristics.graph import Graph, graph_of
+from wtgpp.heuristics.labels import singletons
 from wtgpp.jit import fast_kernel, kernel
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.errors import InputError

@@ -24,32 +24,18 @@ class Graph(NamedTuple):
 
 def graph_of(instance: Instance) -> Graph:
     """The lists of an instance whose weights are finite."""
-    first, second = (np.require(side, np.int32, "CW") for side in (instance.first, instance.second))
-    weights = np.require(instance.weights, float, "CW")
+    first, second = (
+        np.require(side, np.int32, ["C", "W"]) for side in (instance.first, instance.second)
+    )
+    weights = np.require(instance.weights, float, ["C", "W"])
     sizes, unlisted = instance.sizes.astype(float), float(instance.unlisted)
     return Graph(*_lists(first, second, weights, sizes, unlisted), sizes, unlisted)
 
 
 def contracted(graph: Graph, pieces: Ints) -> Graph:
     """One node for each label in `pieces`, which run from 0 without gaps."""
-    sizes = np.bincount(pieces, graph.sizes)
+    sizes = np.bincount(pieces, graph.sizes).astype(float, copy=False)
     return Graph(*_merged_lists(graph, pieces, len(sizes)), sizes, graph.unlisted)
-
-
-def projected(labels: Ints, pieces: Ints) -> Ints:
-    """The partition of `pieces` that `labels` makes. No piece may cross a cluster."""
-    coarse = np.empty(pieces.max() + 1, np.int32)
-    coarse[pieces] = labels
-    return compact(coarse)
-
-
-def singletons(count: int) -> Ints:
-    return np.arange(count, dtype=np.int32)
-
-
-def compact(labels: Ints) -> Ints:
-    """The same partition, with labels from 0 without gaps."""
-    return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1)[labels]
 
 
 @kernel

@@ -4,7 +4,7 @@ import heapq
 
 import numpy as np
 
-from wtgpp.heuristics.graph import singletons
+from wtgpp.heuristics.labels import singletons
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.instance import Instance

@@ -8,7 +8,8 @@ joining the two clusters gains more. Passes repeat until none gains.
 import numpy as np
 
 from wtgpp.heuristics import greedy
-from wtgpp.heuristics.graph import Graph, compact, contracted, graph_of
+from wtgpp.heuristics.graph import Graph, contracted, graph_of
+from wtgpp.heuristics.labels import compact
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Bools, Ints
 from wtgpp.model.instance import Instance

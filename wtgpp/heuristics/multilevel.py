@@ -6,12 +6,14 @@ The scheme is that of the Leiden algorithm (Traag, Waltman and van Eck 2019).
 import numpy as np
 
 from wtgpp.heuristics.crossover import common_pieces
-from wtgpp.heuristics.graph import Graph, compact, contracted, projected, singletons
+from wtgpp.heuristics.graph import Graph, contracted
+from wtgpp.heuristics.labels import compact, projected, singletons
 from wtgpp.heuristics.rng import shuffled
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Ints
 
 ROUNDING = 1e-13  # a gain counts when it exceeds this share of the node's attractions
+MOST_RUNS = 1000
 SHRINKING = 0.9  # when subclusters keep more than this share of the nodes, whole clusters are used
 
 
@@ -46,11 +48,23 @@ def settle(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> Ints:
 
 
 @kernel
+def _in_runs(count: int, rng: Ints) -> Ints:
+    """A random order. In a large graph it has runs of consecutive nodes, which suit the cache."""
+    length = 1 + count // MOST_RUNS
+    order, filled = np.empty(count, np.int32), 0
+    for run in shuffled(-(-count // length), rng):
+        for node in range(run * length, min(count, (run + 1) * length)):
+            order[filled] = node
+            filled += 1
+    return order
+
+
+@kernel
 def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
     """Move nodes to their best clusters until none gains. True if any moved."""
     start, neighbour, bonus, sizes, unlisted = graph
     n = len(labels)
-    order = shuffled(n, rng)
+    order = _in_runs(n, rng)
     mass, pull = np.zeros(n + 1), np.zeros(n + 1)
     empty, spare = np.empty(n + 1, np.int32), 0
     for node in range(n):
@@ -105,7 +119,7 @@ def subclusters(graph: Graph, labels: Ints, rng: Ints) -> Ints:
     pieces, mass, pull = np.empty(n, np.int32), np.zeros(n), np.zeros(n)
     for node in range(n):
         pieces[node], mass[node] = node, sizes[node]
-    for node in shuffled(n, rng):
+    for node in _in_runs(n, rng):
         if mass[node] != sizes[node]:
             continue
         for edge in range(start[node], start[node + 1]):

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from wtgpp.heuristics.graph import Graph, graph_of, singletons
+from wtgpp.heuristics.graph import Graph, graph_of
+from wtgpp.heuristics.labels import singletons
 from wtgpp.heuristics.rng import seeded, shuffled
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Ints

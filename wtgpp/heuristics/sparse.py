@@ -8,7 +8,8 @@ import math
 import numpy as np
 
 from wtgpp.heuristics.crossover import common_pieces, crossed
-from wtgpp.heuristics.graph import Graph, compact, contracted, graph_of, projected, singletons
+from wtgpp.heuristics.graph import Graph, contracted, graph_of
+from wtgpp.heuristics.labels import compact, projected, singletons
 from wtgpp.heuristics.multilevel import descend_levels, settle
 from wtgpp.heuristics.rng import exponentials, seeded
 from wtgpp.heuristics.sparse_annealing import Annealing
@@ -20,8 +21,8 @@ SHORT = 24  # sweeps of a short run
 OVERHEAD = 30  # what a run costs besides its annealing, in sweeps
 GROWTH = 4  # from one long run to the next
 LONGEST = SHORT * GROWTH**5
-ENOUGH = SHORT * GROWTH**3  # without a time limit, a run this long ends the search unless it gains
-WORTHWHILE = 1e-3  # this share of the cost
+# Without a time limit, the search ends with a long enough round that gains too little of the cost.
+ENOUGH_SWEEPS, ENOUGH_VISITS, WORTHWHILE = SHORT * GROWTH**3, 1e8, 1e-3
 # Hot runs reshape the dense cores. Cool ones leave them be, and spend their sweeps on the fringe.
 LONG_RATES = (0.07, 0.2, 0.12, 0.03, 0.1, 0.03, 0.25)
 LAST_RATE = 0.025
@@ -72,6 +73,8 @@ class SparseSearch:
         self._hurried |= fitted
         gain = self._run(length, LAST_RATE if fitted else rate, spare if fitted else 0.0, stop)
         pace, total = gain / (length + OVERHEAD), gain
+        if math.isinf(seconds):
+            pace = max(pace, WORTHWHILE * self._cost / ENOUGH_SWEEPS)
         # Small components gain more from many tries than from long ones.
         misses, allowed = 0, (4 if self._largest <= SMALL else 1) + length // (8 * SHORT)
         for _ in range(4 * length // SHORT):
@@ -89,7 +92,8 @@ class SparseSearch:
         self._cost -= total
         self._length = min(GROWTH * length, LONGEST)
         if math.isinf(seconds):
-            slow = total < WORTHWHILE * self._cost and length >= min(ENOUGH, 8 * self._largest)
+            enough = min(ENOUGH_SWEEPS, 8 * self._largest, ENOUGH_VISITS / len(self._graph.bonus))
+            slow = total < WORTHWHILE * self._cost and length >= enough
             self.finished = slow or self._idle >= 2 or length == LONGEST
         else:
             thorough = length >= min(LONGEST, 20 * self._largest)
