@@ -103,7 +103,7 @@ reading_options = group(
     ),
     _option("--encoding", metavar="NAME", help="Of the input. [default: UTF-8]"),
     _option("--scoring", type=SCORINGS, help="Of BLAST hits. [default: beh]"),
-    _option("--cutoff", type=float, metavar="E", help="Largest BLAST E-value. [default: 1e-5]"),
+    _option("--cutoff", type=float, metavar="E", help="Keep BLAST hits below E. [default: 1e-5]"),
     _option("--fasta", type=InputPath(), help="The sequences that BLAST was run on."),
     _option("--coverage-factor", type=float, metavar="F", help="Weight of coverage in cov-*."),
     finish=_share_missing,

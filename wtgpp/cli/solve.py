@@ -16,6 +16,7 @@ from wtgpp.io.formats import OUTPUTS
 @options.running_options
 @options.constraint_options
 @options.reading_options
+@click.option("--overlap", is_flag=True, help="Objects also join clusters where their mean is T or more.")
 @click.option("--certificate", type=options.OutputPath(), help="Write a proof for 'wtgpp verify'.")
 @click.option(
     "--write-ilp", type=options.OutputPath(), help="Write the ILP as .lp or .mps, and do not solve."
@@ -34,6 +35,7 @@ def solve(
     running: dict[str, Any],
     constraints: dict[str, Any],
     reading: dict[str, Any],
+    overlap: bool,
     certificate: str | None,
     write_ilp: str | None,
     output_format: str | None,
@@ -46,9 +48,11 @@ def solve(
     is one line of id and cluster for each object. Ctrl-C writes the best partition so far.
     """
     import wtgpp
+    from wtgpp.io import writing
 
     if as_json and output_format not in (None, "json"):
         raise click.UsageError(f"--json contradicts --output-format {output_format}.")
+    output_format = writing.output_format(output, "json" if as_json else output_format, overlap)
     similarities = wtgpp.read(file, **reading)
     if write_ilp:
         if not write_ilp.lower().endswith((".lp", ".mps")):
@@ -72,7 +76,10 @@ def solve(
             **constraints,
             **running,
         )
-    wtgpp.write(result, output, "json" if as_json else output_format, similarities=similarities)
+    extra = wtgpp.overlap(similarities, result, known=constraints["known"]) if overlap else None
+    wtgpp.write(result, output, output_format, similarities=similarities, overlap=extra)
     if certificate:
         emit_json(result.certificate, certificate)
     tell(result.summary())
+    if extra:
+        tell(extra.summary())

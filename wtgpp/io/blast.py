@@ -67,7 +67,7 @@ def read_blast(source: Source, request: Request) -> Similarities:
 
     # Best hit first. Sorting on the values too keeps sums independent of the order of lines.
     keys = direction_keys(hits)
-    rows = np.flatnonzero(field["evalue"] <= cutoff)
+    rows = np.flatnonzero(field["evalue"] < cutoff)
     rows = rows[np.lexsort((-bonus[rows], -scores[rows], keys[rows]))]
     starts = np.flatnonzero(np.diff(keys[rows], prepend=-1))
     best = rows[starts]
@@ -76,14 +76,14 @@ def read_blast(source: Source, request: Request) -> Similarities:
     if lengths:
         listing = in_canonical_order(listing._replace(ids=[*hits.ids, *lengths]))
     dropped = counted(len(keys) - len(rows), "hit")
-    note = f"BLAST scoring {scoring}; left out {dropped} with an E-value above {cutoff:g}"
+    note = f"BLAST scoring {scoring}; left out {dropped} with an E-value of {cutoff:g} or more"
     return with_notes(from_pairs(listing, request.rules), note)
 
 
 def _check(scoring: str, cutoff: float, request: Request) -> None:
     if scoring not in SCORINGS:
         raise InputError(f"the scoring must be one of {', '.join(SCORINGS)}, not {scoring!r}")
-    if not 0 <= cutoff < math.inf:
+    if not 0 < cutoff < math.inf:
         raise InputError(f"the E-value cut-off cannot be {cutoff}")
     if scoring.startswith("cov") != (request.coverage_factor is not None):
         raise InputError("--coverage-factor and the scorings cov-beh and cov-soh need each other")

@@ -24,7 +24,7 @@ def detect_format(source: Source, has_columns: bool = False) -> str:
     if lines[0].startswith(">") and len(lines[-1].split()) == 1:
         raise InputError("this is a FASTA file; cluster the table of an all-against-all BLAST run")
     words = list(islice(Dialect().rows(source.sample), 20))
-    if _is_blast(lines, words):
+    if _is_blast(source):
         return "blast"
     if has_columns:
         return "pairs"
@@ -41,20 +41,21 @@ def _ambiguous(one: str, other: str) -> InputError:
     return InputError(f"this could be the {one} or the {other} format: name it with --format")
 
 
-def _is_blast(lines: list[str], words: list[Row]) -> bool:
+def _is_blast(source: Source) -> bool:
+    lines, sample = [line for _, line in source.sample], source.sample[:20]
     if lines[0].startswith("#") and ("BLAST" in lines[0] or "DIAMOND" in lines[0]):
         return any(line.startswith("# Fields:") for line in lines)
-    rows = [cells for _, cells in words if cells[0] != "qseqid"]
+    rows = [cells for _, cells in find_dialect(sample).rows(sample) if len(cells) > 2]
+    return 2 * sum(map(_is_hit, rows)) >= len(rows) > 0
+
+
+def _is_hit(cells: list[str]) -> bool:
+    """The standard twelve fields: two ids, a percentage, seven counts, an E-value and a score."""
     return (
-        bool(rows)
-        and all(
-            len(cells) >= 12
-            and all(map(str.isdecimal, cells[3:10]))
-            and all(map(is_number, (cells[2], *cells[10:12])))
-            and (not is_number(cells[1]) or not (cells[2] + cells[10]).isdecimal())
-            for cells in rows[: max(1, len(rows) // 2)]
-        )
-        and (len(rows[0]) == 12 or not is_number(rows[0][1]))
+        len(cells) >= 12
+        and all(map(str.isdecimal, cells[3:10]))
+        and all(map(is_number, (cells[2], *cells[10:12])))
+        and (not is_number(cells[1]) or (len(cells) == 12 and not cells[10].isdecimal()))
     )
 
 
@@ -109,7 +110,7 @@ def _is_matrix(source: Source) -> bool:
             return True
     cells = [cell for row in body[:20] for cell in row[frame.named_rows : 20]]
     texts = [cell for cell in cells if not is_number(cell) and not is_empty(cell)]
-    if 2 * len(texts) >= len(body[:20]):
+    if 2 * len(texts) > len(body[:20]):
         return False
     width = max(sum(map(bool, row)) for row in body)
     if width > 3:

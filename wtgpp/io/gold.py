@@ -45,9 +45,7 @@ def read_gold(
 def label_rows(source: Source) -> list[Row]:
     """The rows of a file of ids and labels, without its empty columns."""
     dialect = find_dialect(source.sample, labels=True)
-    if source.suffix == ".clusters" and not any(
-        line.count(" ") > 1 and "\t" not in line for _, line in source.sample
-    ):
+    if source.suffix == ".clusters":
         dialect = Dialect("\t")
     rows = list(dialect.rows(source.whole.lines()))
     if not rows:
@@ -60,18 +58,24 @@ def label_rows(source: Source) -> list[Row]:
     return rows
 
 
-def is_header(cells: list[str]) -> bool:
-    if len(cells) != 2:
-        return False
-    return bool(CLASS_TITLES.fullmatch(cells[1]) or ID_TITLES.fullmatch(cells[0]))
+def _header_columns(cells: list[str]) -> tuple[int, int] | None:
+    """If this is a header, its columns of id and class."""
+    classes = [at for at, cell in enumerate(cells) if CLASS_TITLES.fullmatch(cell)]
+    ids = [at for at, cell in enumerate(cells) if at not in classes and ID_TITLES.fullmatch(cell)]
+    if len(cells) == 2 and (ids or classes):
+        return (1, 0) if classes == [0] and ids else (0, 1)
+    named = [at for at in ids if cells[at]] or ids
+    return (named[0], classes[0]) if named and len(classes) == 1 else None
 
 
 def _are_clusters(source: Source, rows: list[Row]) -> bool:
     """No id comes twice in a list of clusters, and two cells on every line are id and label."""
     if source.suffix == ".clusters":
         return True
-    if any(is_header(cells) for _, cells in rows[:10]):
+    if any(_header_columns(cells) for _, cells in rows[:10]):
         return False
+    if all(len(cells) == 1 for _, cells in rows):
+        raise InputError(f"line {rows[0][0]}: expected an id and its class, not one column")
     names = [name for _, cells in rows for name in cells]
     if all(len(cells) == 2 for _, cells in rows):
         return False
@@ -80,9 +84,12 @@ def _are_clusters(source: Source, rows: list[Row]) -> bool:
 
 def from_labels(rows: list[Row]) -> dict[str, str]:
     for index, (_, cells) in enumerate(rows[:10]):
-        is_repeated = any(cells[1:] == other[1:] for _, other in rows[index + 1 :])
-        if is_header(cells) and not is_repeated:
-            rows = rows[index + 1 :]
+        later = rows[index + 1 :]
+        if (at := _header_columns(cells)) and not any(cells[1:] == row[1:] for _, row in later):
+            rows = [
+                (line, [row[at[0]], row[at[1]]] if max(at) < len(row) <= len(cells) else row[:1])
+                for line, row in later
+            ]
             if cells == CSV_HEADER:
                 rows = [(line, [as_typed(row[0]), *row[1:]]) for line, row in rows]
             break

@@ -2,6 +2,7 @@
 
 from wtgpp.io.cells import Dialect, is_number, shown
 from wtgpp.io.gold import from_labels, label_rows
+from wtgpp.io.layout import is_heading
 from wtgpp.io.source import File, open_source
 from wtgpp.model.errors import InputError
 from wtgpp.model.known import Known
@@ -17,9 +18,9 @@ def read_known(file: File, *, encoding: str | None = None) -> Known:
         ids = {name for index in links for name in rows[index][1][:2]}
         must_link, cannot_link = [], []
         for index, (line, cells) in enumerate(rows):
-            if index < links[0] and (len(cells) == 3 or not ids.intersection(cells)):
+            if index < links[0] and is_heading([*cells, ""][:2], "".join(cells[2:]), ids):
                 if len(cells) != 2 or index < links[0] - 1:
-                    continue  # a title or a header
+                    continue  # two cells right above the links are a link that lacks its sign
             is_link = len(cells) == 3 and all(cells) and is_number(cells[2])
             sign = Dialect().number(cells[2], line) if is_link else 0
             if abs(sign) not in (1, float("inf")):

@@ -1,14 +1,19 @@
 """Where the data begins in a delimited file, and what stands above it."""
 
+import re
 from collections import Counter
+from collections.abc import Container, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from wtgpp.io.cells import Dialect, Row, find_dialect, is_empty, is_number
 from wtgpp.io.source import Source
+from wtgpp.model.columns import VALUE_NAMES
 from wtgpp.model.errors import InputError
 
 WIDEST_LOOK = 50  # columns that decide what kind of row or table it is
+FAULTY = re.compile(r"[-+.(]*\d[^a-zA-Z_]*$|#|[-+.]*\d+[.,]\d")  # 0.9x, (3), 50%, #DIV/0!
+HEADINGS = VALUE_NAMES | {"w", "s", "d", "link", "sign", "constraint"}  # even above ids a and b
 
 
 @dataclass(frozen=True)
@@ -67,4 +72,12 @@ def _has_value(cells: list[str]) -> bool:
 def _are_values(cells: list[str]) -> bool:
     """Whether the cells in a table's numeric columns hold values, even faulty, and not names."""
     last = cells[-1]
-    return is_number(last) or (is_empty(last) and bool(last)) or last[:1] in tuple("+-.0123456789#")
+    return is_number(last) or (is_empty(last) and bool(last)) or FAULTY.match(last) is not None
+
+
+def is_heading(ends: Sequence[str], value: str, ids: Container[Hashable]) -> bool:
+    """Whether a row above the first pair is a title or a header, and not a faulty pair."""
+    words = ends[0].split()
+    if len(words) == 3 and not ends[1] and is_number(words[2]):
+        ends = words[:2]  # a pair typed with another separator
+    return value.lower() in HEADINGS or not any(end in ids for end in ends)

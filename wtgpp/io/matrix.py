@@ -1,5 +1,6 @@
 """Dense tables of numbers, with or without names for their rows and columns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -36,10 +37,17 @@ class Table(NamedTuple):
             raise InputError(f"the matrix is not square: {height} rows and {width} columns")
         ids = self.rows or self.columns or self.ids
         columns = self.columns or ids
-        if columns == tuple(f"V{number}" for number in range(1, width + 1)):
-            columns = ids  # R's names for columns that have none
+        unnamed = tuple(f"V{number}" for number in range(1, width + 1))
+        if set(columns) != set(ids) and (columns == unnamed or all(map(_is_respelt, columns, ids))):
+            columns = ids
         order = matching_columns(ids, columns)
         return Table(self.values if ids == columns else self.values[:, order], ids, ids)
+
+
+def _is_respelt(column: str, row: str) -> bool:
+    """In another letter case, or as R rewrites column names: 1-a becomes X1.a."""
+    plain = re.sub(r"\W", ".", row).lower()
+    return column.lower() in (row.lower(), plain, "x" + plain)
 
 
 class Frame(NamedTuple):
@@ -108,7 +116,7 @@ def find_frame(rows: list[Row]) -> Frame:
     margin = min(len(cells) - len(_trimmed(cells[::-1])) for _, cells in rows[start:])
     body = [cells[margin:] for _, cells in rows[start:]]
     header = _trimmed(rows[start - 1][1][margin:]) if start else []
-    if len(body) > 1 and _heads(_trimmed(body[0]), body[1:]):
+    if len(body) > 1 and _heads(body[0], body[1:]):
         header, body, start = _trimmed(body[0]), body[1:], start + 1
     width = max(len(_trimmed(cells)) for cells in body)
     firsts = [cells[0] for cells in body]
@@ -116,9 +124,7 @@ def find_frame(rows: list[Row]) -> Frame:
         header = []
     named = 2 * sum(not is_number(cell) and not is_empty(cell) for cell in firsts) > len(firsts)
     if header:
-        is_short = len(header) == max(map(len, body)) - 1 and (
-            len(header) < width or set(firsts) <= set(header)
-        )
+        is_short = bool(header[0]) and len(rows[start - 1][1]) - margin == max(map(len, body)) - 1
         has_corner = not header[0] or header[0].lower() in ("id", "name", "index")
         named = named or is_short or has_corner or set(firsts) == set(header[1:])
         if named and not is_short and not (header[0] == firsts[0] and header[0] not in header[1:]):
@@ -148,13 +154,12 @@ def _heads(first: list[str], rest: list[list[str]]) -> bool:
         return False
     if len(first) == len(rest[0]) - 1 and set(names) <= set(first):
         return len(first) > 1
-    if (
-        not first[0]
-        and len(first) == len(rest[0])
-        and first[1:] == [*map(str, range(len(first) - 1))]
-    ):
+    if not first[0] and first[1:] == [*map(str, range(len(rest[0]) - 1))]:
         return True
-    return not is_number(first[0]) and set(names) <= set(first[1:])
+    # A symmetric table without names also begins with its own first column.
+    has_fractions = all(is_number(name) for name in names) and not all(map(str.isdecimal, names))
+    is_cell = is_number(first[0]) or (first[0] and is_empty(first[0])) or has_fractions
+    return not is_cell and set(names) <= set(first[1:])
 
 
 def _is_numbered_header(values: Floats) -> bool:

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from wtgpp.io.cells import Row, is_number, shown
-from wtgpp.io.layout import Layout, find_layout
+from wtgpp.io.cells import Row, shown
+from wtgpp.io.layout import Layout, find_layout, is_heading
 from wtgpp.io.records import Shape, read_records
 from wtgpp.io.request import Request
 from wtgpp.io.source import Source
@@ -30,7 +30,8 @@ def read_pairs(source: Source, request: Request) -> Similarities:
     shape = Shape(layout.dialect, layout.start, layout.width, first, second, (value,))
     listing = read_records(source, shape)
     listing = listing._replace(values=listing.values[:, 0])
-    _check_skipped(layout.above, shape, listing)
+    is_named = header and header[value] and header[value] in (request.columns or ())
+    _check_skipped(layout.above[:-1] if is_named else layout.above, shape, listing)
     _check_hashes(listing)
     notes = []
     if len(used) > 3 and request.columns is None:
@@ -56,11 +57,9 @@ def _check_skipped(above: list[Row], shape: Shape, listing: Listing) -> None:
     for line, cells in above:
         cells = cells + [""] * shape.width
         ends, value = (cells[shape.first], cells[shape.second]), cells[shape.values[0]]
-        words = ends[0].split()
-        if len(words) == 3 and not ends[1] and is_number(words[2]):
-            ends = words[0], words[1]
-        if not value and any(end in listing.ids for end in ends):
-            raise InputError(f"line {line}: expected a first id, a second id and a value")
+        if not is_heading(ends, value, listing.ids):
+            fault = f"{shown(value)} is not a number" if value else "expected two ids and a value"
+            raise InputError(f"line {line}: {fault}")
 
 
 def _check_hashes(listing: Listing) -> None:

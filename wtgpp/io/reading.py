@@ -39,7 +39,7 @@ def read(
         missing: the value of pairs that are not listed.
         encoding: of the text, by default UTF-8.
         scoring: of BLAST hits: beh (the default), soh, cov-beh, cov-soh or score.
-        cutoff: the largest E-value of a BLAST hit that counts, by default 1e-5.
+        cutoff: BLAST hits count if their E-value is below it, by default 1e-5.
         fasta: the sequences that BLAST was run on, for their lengths and for those without hits.
         coverage_factor: the weight of coverage in the cov scorings.
 

@@ -13,14 +13,18 @@ from wtgpp.io.stored import as_document, to_json
 from wtgpp.model.edits import edges
 from wtgpp.model.errors import InputError
 from wtgpp.model.result import Clustering
+from wtgpp.thresholds.overlapping import Overlap
 
 
-def output_format(file: Target | None, format: str | None = None) -> str:
+def output_format(file: Target | None, format: str | None = None, overlap: bool = False) -> str:
     """The given format, or else that of the file's extension, or else tsv."""
     if format is not None and format not in OUTPUTS:
         raise InputError(f"the output format must be one of {', '.join(OUTPUTS)}, not {format!r}")
     suffix = Path(str(file).lower().removesuffix(".gz")).suffix
-    return format or next((name for name in OUTPUTS if OUTPUTS[name] == suffix), "tsv")
+    format = format or next((name for name in OUTPUTS if OUTPUTS[name] == suffix), "tsv")
+    if overlap and format in ("edits", "graphml"):
+        raise InputError(f"overlapping clusters cannot be written as {format}")
+    return format
 
 
 def write(
@@ -30,18 +34,26 @@ def write(
     *,
     similarities: Any = None,
     missing: float | None = None,
+    overlap: Overlap | None = None,
 ) -> None:
     """Write a result to a file, whole or not at all, or else to standard output.
 
     The format is tsv, csv, json, clusters, edits or graphml; by default the extension decides.
-    The last two need the `similarities`, and `missing` if the solve had it.
+    The last two need the `similarities`, and `missing` if the solve had it. The others can add
+    the further memberships of an `overlap`.
     """
-    format = output_format(file, format)
+    format = output_format(file, format, overlap is not None)
+    extra = () if overlap is None else overlap.extra
+    names = map(str, chain(result.ids, (membership.id for membership in extra)))
+    labels = [*result.labels.tolist(), *(membership.cluster for membership in extra)]
     with writing(file) as stream:
         if format == "json":
-            stream.write(to_json(as_document(result)))
+            document = as_document(result)
+            if overlap is not None:
+                document["overlap"] = [row._asdict() | {"id": str(row.id)} for row in extra]
+            stream.write(to_json(document))
         elif format == "clusters":
-            write_tsv(stream, result.clusters)
+            write_tsv(stream, (result if overlap is None else overlap).clusters)
         elif format == "graphml":
             stream.writelines(graphml_lines(result, edges(result, similarities, missing)))
         elif format == "edits":
@@ -49,8 +61,6 @@ def write(
             table = chain([list(columns)], zip(*columns.values(), strict=True))
             (write_csv if output_format(file) == "csv" else write_tsv)(stream, table)
         elif format == "csv":
-            rows = zip(map(str, result.ids), result.labels.tolist(), strict=True)
-            write_csv(stream, chain([CSV_HEADER], rows))
+            write_csv(stream, chain([CSV_HEADER], zip(names, labels, strict=True)))
         else:
-            names = map(tsv_cell, map(str, result.ids))
-            stream.write("".join(map("{}\t{}\n".format, names, result.labels.tolist())))
+            stream.write("".join(map("{}\t{}\n".format, map(tsv_cell, names), labels)))
