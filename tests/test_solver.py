@@ -48,7 +48,12 @@ def test_relabelling_scaling_and_shifting_keep_the_optimum(method, weights, rand
 def test_a_tie_never_joins_clusters(method):
     weights = np.zeros((6, 6))
     weights[[0, 0, 1, 3], [1, 2, 2, 4]] = 3, 2, -9, 1
-    assert wtgpp.solve(weights + weights.T, 0, method=method).clusters == ((0, 1), (3, 4), (2,), (5,))
+    assert wtgpp.solve(weights + weights.T, 0, method=method).clusters == (
+        (0, 1),
+        (3, 4),
+        (2,),
+        (5,),
+    )
 
 
 @METHODS
@@ -58,7 +63,9 @@ def test_a_time_limit_gives_a_partition_and_a_bound(method, seconds):
     result = wtgpp.solve(weights, 0, method=method, time_limit=seconds)
     joined = result.labels[:, None] == result.labels
     assert result.status == "time_limit"
-    assert 0 <= result.lower_bound < result.cost == np.abs(weights[joined != (weights > 0)]).sum() / 2
+    assert (
+        0 <= result.lower_bound < result.cost == np.abs(weights[joined != (weights > 0)]).sum() / 2
+    )
 
 
 @METHODS

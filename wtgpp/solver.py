@@ -149,5 +149,5 @@ def _rechecked(
         seconds=clock.now() - began,
         method=options.method,
         notes=notes,
-        threshold=problem.threshold,
+        threshold=problem.similarities.signed(problem.threshold),
     )

@@ -108,7 +108,9 @@ def _verify(table: Similarities, claimed: dict[str, Any]) -> Verdict:
     _require(Fraction(claimed["lower_bound"]) <= bound + slack, "the stated bound is not proven")
     optimal = cost - bound <= (0 if problem.one == 1 else cost / 10**7)
     _require(optimal or claimed["optimal"] is False, "the bound falls short of the cost")
-    return Verdict(optimal, float(cost), float(bound), problem.threshold, problem.assumptions)
+    return Verdict(
+        optimal, float(cost), float(bound), table.signed(problem.threshold), problem.assumptions
+    )
 
 
 class _Problem:
@@ -126,7 +128,10 @@ class _Problem:
             for text, stated in (
                 (f"{len(must):,} must-links", must),
                 (f"{len(cannot):,} cannot-links", cannot),
-                (f"similarity {missing:g} for unlisted pairs", missing != (table.missing or 0)),
+                (
+                    f"the value {table.signed(missing):g} for unlisted pairs",
+                    missing != (table.missing or 0),
+                ),
             )
             if stated and (table.unlisted_count or "unlisted" not in text)
         )

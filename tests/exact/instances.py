@@ -15,7 +15,9 @@ def integer_tables(draw, least=2, most=8):
     count = draw(st.integers(least, most))
     size = count * (count - 1) // 2
     table = np.zeros((count, count))
-    table[np.triu_indices(count, 1)] = draw(st.lists(st.integers(-5, 5), min_size=size, max_size=size))
+    table[np.triu_indices(count, 1)] = draw(
+        st.lists(st.integers(-5, 5), min_size=size, max_size=size)
+    )
     return table + table.T
 
 

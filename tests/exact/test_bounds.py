@@ -7,6 +7,7 @@ from tests.exact.instances import seeded_table
 from tests.support import all_partitions, edit_costs
 from wtgpp.exact.bound import lagrangian, penalties
 from wtgpp.exact.climb import climb
+from wtgpp.exact.edits import pay_for_edits
 from wtgpp.exact.grid import Grid
 from wtgpp.exact.ilp_rows import violated_stars
 from wtgpp.exact.node import Node, opening
@@ -116,3 +117,17 @@ def test_the_ilps_rows_cut_off_the_point_and_no_partition(leaves):
     rows = violated_stars(x + x.T, column + column.T, leaves, 1000, rng)
     assert len(rows.upper) and (rows.activity(x[pairs]) > rows.upper).all()
     assert all(rows.hold_at(joined[pairs].astype(float)) for joined in JOINED)
+
+
+@SEEDS
+def test_paying_for_edits_never_exceeds_the_optimum(seed):
+    weights = seeded_table(seed)
+    costs = edit_costs(weights, PARTITIONS)
+    for labels in PARTITIONS[[costs.argmin(), 0, -1, 100 * seed]].astype(np.int32):
+        assert pay_for_edits(weights, labels, RUNNING) <= costs.min()
+
+
+def test_paying_for_edits_proves_a_clear_family():
+    weights = np.ones((COUNT, COUNT)) - np.eye(COUNT)
+    weights[[0, 1, 2, 3], [1, 0, 3, 2]] = -2
+    assert pay_for_edits(weights, np.zeros(COUNT, np.int32), RUNNING) == pytest.approx(4)

@@ -11,6 +11,7 @@ import click
 
 COMMANDS = {
     "solve": "wtgpp.cli.solve:solve",
+    "verify": "wtgpp.cli.verify:verify",
     "medoids": "wtgpp.cli.medoids:medoids",
     "centres": "wtgpp.cli.medoids:centres",
     "usage": "wtgpp.cli.medoids:usage",

@@ -34,7 +34,7 @@ def _exercise(options: Options, _: Stop) -> None:
     ledger, stop = Ledger(instance.conflicts(instance.linked()), Grid()), Stop()
     screen(ledger, [0], options, stop, None, proving=False)
     if announcement.said:
-        search_all(ledger, [0], options, stop, None)
+        search_all(Ledger(ledger.parts, Grid()), [0], options, stop, None)
         screen(ledger, [0], options, stop, None, proving=True)
         improve(instance.dense(), ledger.best(0), 1.0, 0, stop)
         search_all(Ledger(ledger.parts, Grid()), [0], LISTING, stop, None)

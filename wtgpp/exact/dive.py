@@ -26,7 +26,7 @@ from wtgpp.model.limits import Stop
 from wtgpp.model.options import Switches
 from wtgpp.model.partitions import leaders
 
-WORK = 2_000_000  # row entries and pairs climbed over in one dive: about a tenth of a second
+WORK = 600_000  # row entries and pairs climbed over in one dive: about a tenth of a second
 WORK_PER_CLIMB = 10_000  # its fixed overhead
 WORTH_FIXING = 0.03  # of the free pairs; fewer do not repay the contraction
 WORTH_CERTIFYING = 0.25  # each fixing puts all the rows into the certificate
@@ -55,7 +55,7 @@ class Dive:
         work = 0
         while self.open and work < WORK and not stop.reached():
             node = self.open.pop()
-            work += WORK_PER_CLIMB + len(node) ** 2 + node.pool.start[node.pool.used[0]]
+            work += WORK_PER_CLIMB + len(node) ** 2 // 4 + node.pool.start[node.pool.used[0]]
             self.open += self._advance(node, stop)
         for node in self.open:
             node.pool = priced_rows(node.pool, 0, 0)

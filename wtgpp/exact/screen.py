@@ -7,6 +7,7 @@ import numpy as np
 
 from wtgpp.exact.bound import lagrangian
 from wtgpp.exact.climb import Plan, climb, needed
+from wtgpp.exact.edits import pay_for_edits
 from wtgpp.exact.grid import Grid
 from wtgpp.exact.ledger import Ledger
 from wtgpp.exact.node import opening
@@ -34,7 +35,7 @@ def screen(
     on_poll: Callable[[], None] | None,
     proving: bool,
 ) -> None:
-    """Run local search on the parts or, if `proving`, a short ascent."""
+    """Run local search and the triangle packing on the parts or, if `proving`, a short ascent."""
     whole, chosen = ledger.parts, np.array(parts, np.int64)
     packed = (whole.node_start, whole.pair_start, whole.sizes, whole.first, whole.second)
     packed_weights = (*packed, whole.weights, float(whole.unlisted))
@@ -45,8 +46,9 @@ def screen(
         if proving:
             _prove(packed_weights, batch, books, plans, ledger.grid, options.seed, stop.flag)
         else:
-            _partition(packed_weights, batch, books, options.seed, stop.flag)
-        ledger.close(batch.tolist(), "ascent" if proving else "local search")
+            paying = options.switches.packing and not options.certificate
+            _partition(packed_weights, batch, books, paying, options.seed, stop.flag)
+        ledger.close(batch.tolist(), "ascent" if proving else "packing")
 
     filled = np.cumsum(whole.counts[chosen] ** 2 + 100) // PAIRS_PER_BATCH
     edges = [0, *(np.flatnonzero(np.diff(filled)) + 1).tolist(), len(chosen)]
@@ -71,8 +73,10 @@ def _dense(packed: Packed, part: int, barrier: float) -> Floats:
 
 
 @kernel
-def _partition(packed: Packed, batch: Ints, books: Books, seed: int, flag: Ints) -> None:
-    all_labels, costs, _ = books
+def _partition(
+    packed: Packed, batch: Ints, books: Books, paying: bool, seed: int, flag: Ints
+) -> None:
+    all_labels, costs, bounds = books
     for part in batch:
         if flag[0]:
             return
@@ -83,6 +87,8 @@ def _partition(packed: Packed, batch: Ints, books: Books, seed: int, flag: Ints)
         for node in range(len(best)):
             best[node] = labels[node]
         costs[part] = cost
+        if paying:
+            bounds[part] = max(bounds[part], pay_for_edits(weights, labels, flag))
 
 
 @kernel

@@ -12,6 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wtgpp.exact.breeding import Breeding
 from wtgpp.exact.dive import Component, Dive
 from wtgpp.exact.enumeration import LARGEST_ENUMERATED, Enumeration
 from wtgpp.exact.ledger import Finding, Ledger
@@ -24,12 +25,14 @@ from wtgpp.parallel import run_all
 
 LARGEST_SEARCHED = 2_500  # nodes in one component, of which a search holds several dense tables
 DIVES_PER_CYCLE = 8  # for one component
-HARD_DIVES = 10  # after these, listing clusters competes with the branching
+HARD_DIVES = 8
 MOST_PAIRS_IN_PLAY = 10_000_000  # over the components being searched, to bound memory
 RESCALE_BELOW = 0.01  # of the first cost: steps and multipliers are then far too coarse
 MOST_SEARCHES = 64
 BEST_FIRST_BYTES = 200_000_000  # of one component's open nodes; beyond it, go depth first
 MOST_PROOF_ENTRIES = 50_000_000
+
+Task = Dive | Breeding | Enumeration
 
 
 class Search:
@@ -53,23 +56,27 @@ class Search:
         self.open = [root]
         self.proof = Proof()
         self.first_cost, self.dives_done = self.cost, 0
+        best = self.component, self.labels, self.cost
+        self.breeding, self.enumeration = Breeding(*best), Enumeration(*best)
+        self.breeding.is_over = not options.switches.heuristics
         listable = options.switches.enumeration and len(x) <= LARGEST_ENUMERATED
-        self.enumeration: Enumeration | None = None
-        if listable and not options.certificate:
-            self.enumeration = Enumeration(self.component, self.labels, self.cost)
+        self.enumeration.is_over = not listable or options.certificate
 
-    def next_tasks(self) -> list[Dive | Enumeration]:
-        switches, rival = self.options.switches, self.enumeration
-        if rival and not rival.is_over and (switches.enumeration_first or self.is_hard):
+    def next_tasks(self) -> list[Task]:
+        """The dives and, once the component has shown itself to be hard, their two rivals."""
+        for rival in (self.breeding, self.enumeration):
             rival.labels, rival.cost = self.labels, self.cost
-            return [rival] if switches.enumeration_first else [rival, *self._next_dives()]
-        return [*self._next_dives()]
+        if self.options.switches.enumeration_first and not self.enumeration.is_over:
+            return [self.enumeration]
+        tasks: list[Task] = []
+        hard = self.dives_done >= HARD_DIVES and bool(self.open[0].path)
+        if hard and not self.enumeration.is_over:
+            tasks.append(self.enumeration)
+        if (hard or self.dives_done % HARD_DIVES == HARD_DIVES - 1) and not self.breeding.is_over:
+            tasks.append(self.breeding)
+        return tasks + self._next_dives()
 
-    @property
-    def is_hard(self) -> bool:
-        return self.dives_done >= HARD_DIVES and bool(self.open[0].path)
-
-    def _next_dives(self) -> list[Dive]:
+    def _next_dives(self) -> list[Task]:
         if sum(node.size_in_bytes for node in self.open) < BEST_FIRST_BYTES:
             self.open.sort(key=lambda node: -node.bound)
         else:
@@ -77,7 +84,7 @@ class Search:
         chosen = self.open[-DIVES_PER_CYCLE:]  # they stay open until their dives are absorbed
         return [Dive(self.component, replace(node), self.labels, self.cost) for node in chosen]
 
-    def absorb(self, tasks: list[Dive | Enumeration]) -> None:
+    def absorb(self, tasks: list[Task]) -> None:
         dives = [task for task in tasks if isinstance(task, Dive)]
         self.cycles_left -= 1
         self.dives_done += len(dives)
@@ -95,7 +102,8 @@ class Search:
         # All that was discarded costs at least what the best partition of its time needed.
         bound = min([self.ledger.grid.needed(self.cost), *(node.bound for node in self.open)])
         self.proof.bound = bound
-        self.ledger.record(self.part, Finding(self.labels, self.cost, bound, tasks[-1].stage))
+        stage = dives[-1].stage if dives else self.enumeration.stage
+        self.ledger.record(self.part, Finding(self.labels, self.cost, bound, stage))
 
     @property
     def is_over(self) -> bool:

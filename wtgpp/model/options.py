@@ -20,6 +20,7 @@ class Switches(NamedTuple):
     """Parts of the exact solver that tests and the ablation switch. None affects the optimum."""
 
     heuristics: bool = True
+    packing: bool = True
     twins: bool = True
     stars: bool = True
     variations: bool = True

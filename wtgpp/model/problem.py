@@ -42,6 +42,11 @@ class Problem:
             raise InputError(f"the threshold must be a finite number, not {self.threshold}")
         table = self.similarities
         if table.missing is None and self.threshold < 0 and table.unlisted_count:
+            if table.distances:
+                raise InputError(
+                    f"{table.unlisted_count:,} unlisted pairs have no distance; "
+                    "give one with --missing (inf keeps them apart)"
+                )
             raise InputError(
                 f"{table.unlisted_count:,} unlisted pairs would count as similarity 0, which is "
                 f"above the threshold {self.threshold:g}; give their similarity with --missing"
@@ -145,11 +150,11 @@ def pose(
     """Check a user's input and turn it into a problem."""
     table = as_similarities(similarities)
     if missing is not None:
-        if not missing < math.inf:
-            raise InputError(f"the similarity of missing pairs cannot be {missing}")
-        table = replace(table, missing=float(missing))
-    if threshold is None:
-        threshold = table.threshold
+        if not table.signed(missing) < math.inf:
+            raise InputError(f"the value of missing pairs cannot be {missing}")
+        table = replace(table, missing=table.signed(float(missing)))
+    threshold = table.threshold if threshold is None else table.signed(threshold)
+    upper_bound = None if upper_bound is None else table.signed(upper_bound)
     if threshold is None:
         raise InputError("these similarities need a threshold: give one with -t (threshold=)")
     if not isinstance(known, Known):
