@@ -12,7 +12,7 @@ from wtgpp.prototypes.lagrangian import Node, Pace, Relaxation
 from wtgpp.prototypes.swap import cost_of, swap
 from wtgpp.prototypes.table import blocks
 
-ROOT = Pace(steps=100, patience=10, length=0.2, memory=0.9)
+ROOT = Pace(steps=200, patience=20, length=0.2, memory=0.95)
 BRANCH = Pace(steps=40, patience=4, length=0.3, memory=0.8)
 ROOT_ROUNDS = 30
 # With many medoids, small gaps in separate regions multiply the tree, but few variables survive and
