@@ -107,7 +107,7 @@ def test_small_cases(save):
     ties = wtgpp.solve(wtgpp.read(save("x y 2\ny z 2\n")), 2)
     assert len(ties.clusters) == 3 and "no pair exceeds" in ties.summary()
     tiny = wtgpp.solve(wtgpp.read(save("x y 9e-10\ny z 6e-10\n")), 5e-10)
-    assert tiny.clusters == (("x", "y"), ("z",)) and tiny.cost == pytest.approx(1e-10, abs=0)
+    assert tiny.clusters == (("x", "y"), ("z",)) and tiny.cost == pytest.approx(1e-10, 1e-9, 0)
     with pytest.raises(InputError, match="x - y - z"):
         wtgpp.solve(wtgpp.read(save("x y inf\ny z Inf\nx z -inf\n")), 0)
 

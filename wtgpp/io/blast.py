@@ -104,7 +104,8 @@ def _shape(source: Source, request: Request, wanted: list[str]) -> Shape:
     text = data[-1][1] if data else "\t"
     dialect = Dialect(next((mark for mark in "\t;," if mark in text), " "))
     rows = list(dialect.rows(data))
-    first = next((i for i, (_, cells) in enumerate(rows) if any(map(is_number, cells[2:]))), None)
+    valued = (len(cells) > 2 and any(map(is_number, cells)) for _, cells in rows)
+    first = next((index for index, is_hit in enumerate(valued) if is_hit), None)
     if first is None:
         raise InputError("there are no BLAST hits")
     start, cells = rows[first]
