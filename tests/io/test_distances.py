@@ -29,6 +29,14 @@ def test_layouts_give_one_table(text):
     assert read(text).values.tolist() == TABLE
 
 
+def test_a_long_list_of_pairs_is_checked_to_its_end(monkeypatch):
+    monkeypatch.setattr("wtgpp.io.source.HEAD_CHARACTERS", 200)
+    text = "".join(f"p{i}\tp{j}\t{abs(i - j)}\n" for i in range(20) for j in range(i))
+    assert read(text).values.sum() == 2660
+    with pytest.raises(wtgpp.InputError, match="symmetric"):
+        read(text + "p18\tp19\t7\n")
+
+
 def test_an_array_file_is_mapped(tmp_path):
     np.save(tmp_path / "table.npy", TABLE)
     result = wtgpp.medoids(wtgpp.read_distances(tmp_path / "table.npy"), 1, 1)

@@ -109,6 +109,7 @@ def _from_pairs(source: Source, columns: str | Sequence[str | int] | None) -> Di
                     f"line {line}: {cells[0]!r} is at distance {cells[2]} from itself, not 0; "
                     f"it seems {NOT_DISTANCES}"
                 )
+    _ = source.whole  # keeps the text, which may be read twice
     largest = read_pairs(source, Request(Rules("max", distances=True), columns))
     if largest.unlisted_count:
         raise InputError(
@@ -118,7 +119,9 @@ def _from_pairs(source: Source, columns: str | Sequence[str | int] | None) -> Di
         )
     check_size(len(largest))
     # With the least of each pair's directions below the diagonal, any asymmetry shows.
-    least = read_pairs(source, Request(Rules("min", distances=True), columns))
+    least = largest
+    if largest.notes:  # one of them may count pairs whose directions differ
+        least = read_pairs(source, Request(Rules("min", distances=True), columns))
     values = np.zeros((len(least), len(least)))
     values[least.first, least.second] -= largest.values
     values[least.second, least.first] -= least.values
