@@ -73,7 +73,10 @@ def test_bad_input_gets_one_line_and_loses_nothing(line, message):
 
 @pytest.mark.parametrize(
     ("line", "unwanted"),
-    [("--help", {"numpy"}), ("solve in.txt -t 5", {"numba", "polars", "scipy", "rich", "networkx"})],
+    [
+        ("--help", {"numpy"}),
+        ("solve in.txt -t 5", {"numba", "polars", "scipy", "rich", "networkx"}),
+    ],
 )
 def test_quick_runs_load_nothing_heavy(line, unwanted):
     run = python("-X", "importtime", "-m", "wtgpp", *line.split(), stdout=subprocess.DEVNULL)

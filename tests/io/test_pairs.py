@@ -51,6 +51,12 @@ def test_ids_are_kept_exactly(save):
     assert wtgpp.read(save(text)).ids == tuple(sorted(names))
 
 
+def test_ids_that_look_like_fractions(save):
+    names = ["1.1", "1.10", "1.2", "2.0"]
+    text = "".join(f"{one} {other} 0.5\n" for one in names for other in names if one < other)
+    assert wtgpp.read(save(text)).ids == tuple(names)
+
+
 def test_order_of_lines_and_direction_change_nothing(save):
     rng = random.Random(0)
     rows = [(a, b, rng.choice([-1, 1])) for a in range(12) for b in range(a)]

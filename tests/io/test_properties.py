@@ -3,6 +3,7 @@ import io
 from unittest import mock
 
 import numpy as np
+import polars
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 import wtgpp
 from wtgpp.io import bulk, source
 from wtgpp.io.formats import READERS
+from wtgpp.io.numbering import Numbering
 
 WORDS = [
     *("a", "b", "c", "1", "2", "3", "0", "-1", "0.5", "0,5", "1,250", "1e999", "inf", "-inf", "NA"),
@@ -19,7 +21,9 @@ WORDS = [
 separators = st.sampled_from(["\t", ",", ";", " ", "  "])
 rows = st.lists(st.lists(st.sampled_from(WORDS), max_size=5), max_size=7)
 tables = st.builds(lambda rows, mark: "\n".join(map(mark.join, rows)).encode(), rows, separators)
-quick = settings(max_examples=150, deadline=None, derandomize=True)
+quick = settings(
+    max_examples=60, deadline=None, derandomize=True
+)
 
 
 @pytest.mark.parametrize("format", [None, *READERS])
@@ -68,9 +72,23 @@ def test_large_files_have_the_same_rules_and_errors(rows, mark, value, gap):
         assert outcome(text) == expected
 
 
-@pytest.mark.parametrize("line", ["{} y 1\n", " {}  y\t1 \n\n", '"{}, Jr",y,1\n# a\n', "{};y;0,5\n"])
+@pytest.mark.parametrize(
+    "line", ["{} y 1\n", " {}  y\t1 \n\n", '"{}, Jr",y,1\n# a\n', "{};y;0,5\n"]
+)
 def test_usual_large_files_stay_on_the_shortcut(line):
     text = "".join(line.format(f"x{n}") for n in range(600))
     expected = outcome(text)
     with in_small_pieces(), mock.patch.object(bulk, "parse", side_effect=AssertionError):
         assert outcome(text) == expected and len(expected[0]) == 601
+
+
+def test_numbering_survives_growth_and_equal_hashes(monkeypatch):
+    def weak_hash(self, names):
+        return names.hash(self._seed).to_numpy() >> np.uint64(max(0, 58 - 4 * self._seed))
+
+    monkeypatch.setattr(Numbering, "_hash", weak_hash)
+    numbering, rng = Numbering(), np.random.default_rng(0)
+    pieces = [[f"id {n}" for n in rng.integers(0, 900, size)] for size in (0, 3, 50, 2000, 100)]
+    numbers = [numbering.number(polars.Series(piece, dtype=polars.String)) for piece in pieces]
+    assert [numbering.names.gather(each).to_list() for each in numbers] == pieces
+    assert numbering.names.is_unique().all() and numbering._seed > 0

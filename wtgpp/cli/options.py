@@ -1,6 +1,7 @@
 """Options that several commands share. A group reaches its command as one dictionary."""
 
 import functools
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -73,8 +74,10 @@ def _option(*names: str, help: str, **settings: Any) -> click.Option:
     return click.Option(names, help=help, **settings)
 
 
-def _share_missing(chosen: dict[str, Any], everything: dict[str, Any]) -> None:
+def _prepare_reading(chosen: dict[str, Any], everything: dict[str, Any]) -> None:
     chosen["missing"] = everything.get("missing")
+    if (everything.get("threads") or 0) > 0:  # polars reads this once, when it is loaded
+        os.environ.setdefault("POLARS_MAX_THREADS", str(everything["threads"]))
 
 
 def _read_known(chosen: dict[str, Any], everything: dict[str, Any]) -> None:
@@ -106,7 +109,7 @@ reading_options = group(
     _option("--cutoff", type=float, metavar="E", help="Keep BLAST hits below E. [default: 1e-5]"),
     _option("--fasta", type=InputPath(), help="The sequences that BLAST was run on."),
     _option("--coverage-factor", type=float, metavar="F", help="Weight of coverage in cov-*."),
-    finish=_share_missing,
+    finish=_prepare_reading,
 )
 
 #: `constraints`: the keyword arguments `missing`, `upper_bound` and `known`.

@@ -16,7 +16,9 @@ from wtgpp.io.formats import OUTPUTS
 @options.running_options
 @options.constraint_options
 @options.reading_options
-@click.option("--overlap", is_flag=True, help="Objects also join clusters where their mean is T or more.")
+@click.option(
+    "--overlap", is_flag=True, help="Objects also join clusters where their mean is T or more."
+)
 @click.option("--certificate", type=options.OutputPath(), help="Write a proof for 'wtgpp verify'.")
 @click.option(
     "--write-ilp", type=options.OutputPath(), help="Write the ILP as .lp or .mps, and do not solve."

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import polars as pl
 
+from wtgpp.io.numbering import Numbering
 from wtgpp.io.records import Shape, parse
 from wtgpp.io.source import Piece, Source
 from wtgpp.model.pairs import Listing
@@ -19,32 +20,27 @@ ENDS = ("source", "target")
 
 
 def read_bulk(source: Source, shape: Shape) -> Listing:
-    categories = pl.Categories.random()
-    kind = pl.Categorical(categories)
-    frames = []
-    with ThreadPoolExecutor(1) as reader:  # reads and unzips ahead
-        pieces = source.pieces()
-        coming = reader.submit(next, pieces, None)
-        while (piece := coming.result()) is not None:
-            coming = reader.submit(next, pieces, None)
-            piece = piece.starting_at(shape.start)
-            frame = _shortcut(piece, shape)
-            frame = _by_the_rules(piece, shape) if frame is None else frame
-            frames.append(frame.with_columns(pl.col(*ENDS).cast(kind)))
-    table = pl.concat(frames, rechunk=False)
-    del frames
-    names = categories.to_series()
-    ends = [table.drop_in_place(name).to_physical().to_numpy() for name in ENDS]
-    # Sorting here leaves the canonical order little to do.
-    used = np.zeros(len(names), bool)
-    used[ends[0]] = used[ends[1]] = True
-    order = names.arg_sort().to_numpy()
-    order = order[used[order]]
-    rank = np.empty(len(names), np.int32)
+    numbering = Numbering()
+    frames = (_frame(piece.starting_at(shape.start), shape) for piece in source.pieces())
+    parts = []
+    with ThreadPoolExecutor(1) as reader:  # parses the next piece while this one is numbered
+        coming = reader.submit(next, frames, None)
+        while (frame := coming.result()) is not None:
+            coming = reader.submit(next, frames, None)
+            ends = [numbering.number(frame[name]) for name in ENDS]
+            parts.append([*ends, frame.drop(*ENDS, "line").to_numpy(), frame["line"].to_numpy()])
+    sources, targets, values, lines = map(np.concatenate, zip(*parts, strict=True))
+    del parts
+    order = numbering.names.arg_sort().to_numpy()  # leaves the canonical order little to do
+    rank = np.empty(len(order), np.int32)
     rank[order] = np.arange(len(order))
-    lines = table.drop_in_place("line").to_numpy()
-    ids = names.gather(order).to_list()
-    return Listing(ids, rank[ends[0]], rank[ends[1]], table.to_numpy(), lines)
+    ids = numbering.names.gather(order).to_list()
+    return Listing(ids, rank[sources], rank[targets], values, lines)
+
+
+def _frame(piece: Piece, shape: Shape) -> pl.DataFrame:
+    frame = _shortcut(piece, shape)
+    return _by_the_rules(piece, shape) if frame is None else frame
 
 
 def _by_the_rules(piece: Piece, shape: Shape) -> pl.DataFrame:
@@ -80,7 +76,7 @@ def _shortcut(piece: Piece, shape: Shape) -> pl.DataFrame | None:
     if frame["0"].has_nulls():
         frame = frame.filter(pl.any_horizontal(pl.exclude("line").is_not_null()))
     ends = pl.col(str(shape.first)), pl.col(str(shape.second))
-    if separator != " " and " " in text or quoted:
+    if (separator != " " and " " in text) or quoted:
         frame = frame.with_columns(end.str.strip_chars(" ") for end in ends)
     values = [pl.col(str(column)) for column in shape.values]
     regular = [end.str.len_bytes() > 0 for end in ends]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
-from wtgpp.io.cells import is_number
+from wtgpp.io.cells import COMMENT, is_number
 
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 CSV_HEADER = ["id", "cluster"]
@@ -36,6 +36,7 @@ def write_tsv(stream: IO[str], rows: Iterable[Sequence[Any]]) -> None:
 
 
 def tsv_cell(text: str) -> str:
-    if "\t" in text or "\n" in text or "\r" in text or text.startswith(('"', "# ", "// ", "% ")):
+    is_special = text[:1] in '"#/%' and (text[:1] == '"' or COMMENT.match(text))
+    if is_special or "\t" in text or "\n" in text or "\r" in text:
         return '"' + text.replace('"', '""') + '"'
     return text

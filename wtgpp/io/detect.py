@@ -117,7 +117,9 @@ def _is_matrix(source: Source) -> bool:
         return width >= len(body) / 2 or not find_layout(source).header
     ids = [cell for row in body for cell in row[:2] if is_number(cell)]
     if any(dialect.number(cell, frame.start) % 1 for cell in ids):
-        return len(ids) >= len(body) and (not frame.named_rows or len(body) <= 3)
+        # Fractions are values of a matrix, unless they recur as ids like 1.10 do.
+        are_ids = len(body) > 3 and (frame.named_rows or len(set(ids)) <= len(body) > 4)
+        return len(ids) >= len(body) and not are_ids
     if not frame.named_rows and len(body) == width == len(body[0]) and not texts:
         if any(len(row) != width for row in body):
             return False

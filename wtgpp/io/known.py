@@ -16,11 +16,13 @@ def read_known(file: File, *, encoding: str | None = None) -> Known:
         if not links:
             return Known(groups=dict(from_labels(rows)))  # type: ignore[arg-type]
         ids = {name for index in links for name in rows[index][1][:2]}
-        must_link, cannot_link = [], []
+        must_link: list[tuple[str, str]] = []
+        cannot_link: list[tuple[str, str]] = []
         for index, (line, cells) in enumerate(rows):
-            if index < links[0] and is_heading([*cells, ""][:2], "".join(cells[2:]), ids):
-                if len(cells) != 2 or index < links[0] - 1:
-                    continue  # two cells right above the links are a link that lacks its sign
+            lacks_sign = len(cells) == 2 and index == links[0] - 1
+            is_above = index < links[0] and not lacks_sign
+            if is_above and is_heading([*cells, ""][:2], "".join(cells[2:]), ids):
+                continue
             is_link = len(cells) == 3 and all(cells) and is_number(cells[2])
             sign = Dialect().number(cells[2], line) if is_link else 0
             if abs(sign) not in (1, float("inf")):

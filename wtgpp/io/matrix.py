@@ -34,7 +34,8 @@ class Table(NamedTuple):
         """With the same ids for rows and columns, in the same order."""
         height, width = self.values.shape
         if height != width:
-            raise InputError(f"the matrix is not square: {height} rows and {width} columns")
+            hint = "; if each row is a pair, give --columns" if width + bool(self.rows) > 2 else ""
+            raise InputError(f"the matrix is not square: {height} rows and {width} columns{hint}")
         ids = self.rows or self.columns or self.ids
         columns = self.columns or ids
         unnamed = tuple(f"V{number}" for number in range(1, width + 1))
@@ -126,7 +127,7 @@ def find_frame(rows: list[Row]) -> Frame:
     if header:
         is_short = bool(header[0]) and len(rows[start - 1][1]) - margin == max(map(len, body)) - 1
         has_corner = not header[0] or header[0].lower() in ("id", "name", "index")
-        named = named or is_short or has_corner or set(firsts) == set(header[1:])
+        named = named or is_short or has_corner or set(firsts) <= set(header[1:])
         if named and not is_short and not (header[0] == firsts[0] and header[0] not in header[1:]):
             header = header[1:]
     return Frame(rows[start][0], header, named, margin)

@@ -17,7 +17,7 @@ from wtgpp.model.errors import InputError
 File = str | os.PathLike[str] | IO[Any]  # "-" is standard input
 
 HEAD_CHARACTERS = 1 << 21  # a file within this size is read without polars
-PIECE_CHARACTERS = 1 << 24
+PIECE_CHARACTERS = 1 << 23
 LONGEST_LINE = 1 << 27
 LARGEST_WHOLE_TEXT = 1 << 31  # for formats that are not read piece by piece
 SAMPLE_LINES = 300

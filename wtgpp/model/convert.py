@@ -151,7 +151,7 @@ def _row_ids(
     if not all(numeric) or not names:
         return None
     if labelled:
-        return list(index), 0
+        return list(frame.index), 0
     whole_ids = all((_numbers(column) % 1 == 0).all() for column in series[:2])
     return None if len(names) == 3 and whole_ids else (names[: len(frame)], 0)
 
