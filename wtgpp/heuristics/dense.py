@@ -15,9 +15,12 @@ from wtgpp.model.limits import Stop
 
 SWEEPS_PER_EFFORT = 2000
 OVERHEAD = 60  # what a trial costs besides its annealing, in sweeps
+ENOUGH_SWEEPS, ENOUGH_CELLS = 5000, 5e10  # sweeps, and sweeps times the cells of the table
 ROUNDING = 1e-12
 FOUNDERS = 6  # of the first population; each later one has one more
-NICHE = 0.1  # partitions that differ in at most this share of the nodes compete for one place
+# Partitions that differ in at most this share of the nodes compete for one place. Populations take
+# turns: narrow niches refine the commonest kind of optimum, and wide ones give rare kinds a chance.
+NICHES = (0.1, 0.35)
 PATIENCE = 8  # a population ends after this many idle trials for each member
 # Hot starts suit random weights. Planted ones may freeze wrongly, and do better from single nodes.
 GENTLE = (0.03, 0.003)
@@ -56,11 +59,13 @@ class Evolution:
         self._trials = self._idle = 0  # in this population; since its best member last changed
 
     def finished(self, thorough: bool) -> bool:
+        """A `thorough` search has an outer limit, and ends sooner only if it is all but sure."""
         if self.best.cost == 0:
             return True
         if thorough:
             return self._agreeing >= 6 + len(self.best.labels) // 8
-        return self._agreeing >= 2 or self._populations >= 4
+        enough = max(ENOUGH_SWEEPS, ENOUGH_CELLS / len(self.best.labels) ** 2)
+        return self._agreeing >= 2 or self._populations >= 4 or self._sweeps >= enough
 
     def breed(self, weights: Floats, sweeps: float, stop: Stop, thorough: bool) -> None:
         """Go on for about this many sweeps of annealing."""
@@ -140,7 +145,7 @@ class Evolution:
         self._idle += 1
         if child.cost < self.best.cost:
             self.best, self._agreeing = child, 0
-        reach = NICHE * len(child.labels)
+        reach = NICHES[self._populations % len(NICHES)] * len(child.labels)
         others = []
         for member in self._members:
             if distance(member.labels, child.labels) > reach:

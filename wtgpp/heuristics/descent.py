@@ -51,8 +51,10 @@ def _move_and_merge(weights: Floats, labels: Ints, affinity: Floats, order: Ints
     rows, n = affinity.shape
     rows = min(rows, n)
     best = np.empty(n)
-    changed, moving = False, True
+    moves, moving = 0, True
     while moving:
+        if moves * rows > n * n // 8:
+            return True  # many rows will be empty by now, and a fresh table is cheaper to search
         moving = False
         for node in range(n):
             best[node] = affinity[0, node]
@@ -73,14 +75,14 @@ def _move_and_merge(weights: Floats, labels: Ints, affinity: Floats, order: Ints
                 gain += term
                 terms += abs(term)
             if gain > ROUNDING * terms:
-                changed = moving = True
+                moves, moving = moves + 1, True
                 labels[node] = target
                 for other in range(n):
                     affinity[own, other] -= weights[node, other]
                 for other in range(n):
                     affinity[target, other] += weights[node, other]
 
-    merged = np.zeros(n, np.bool_)
+    changed, merged = moves > 0, np.zeros(n, np.bool_)
     for cluster in range(rows):
         for partner in range(rows):
             best[partner] = 0.0
