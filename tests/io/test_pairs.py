@@ -27,6 +27,8 @@ EXPECTED = {"pq": 0.75, "pr": 0.5, "qs": -0.25}
         "# made by a script\n  p   q 0.75\n\np\tr  5e-1\n// more\nq s -.25  # weak\n",
         ",u,v,w\n0,p,q,0.75\n1,p,r,0.5\n2,q,s,-0.25\n",
         '"u" "v" "w"\n"1" "p" "q" 0.75\n"2" "p" "r" 0.5\n"3" "q" "s" -0.25\n',
+        "2024\n" + PLAIN.replace("\t", ","),
+        "Year,2024\nRun,1\nRows,3\nSeed,7\nu,v,w\n" + PLAIN.replace("\t", ","),
         "0,1,2\n" + PLAIN.replace("\t", ","),
         "weight,u,v\n0.75,p,q\n0.5,p,r\n-0.25,q,s\n",
         "u,v,score,remark\np,q,0.75,fine\np,r,0.5,\nq,s,-0.25,odd\n",

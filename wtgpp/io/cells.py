@@ -112,7 +112,9 @@ def find_dialect(sample: Sequence[tuple[int, str]], labels: bool = False) -> Dia
 
     scores = {separator: fitness(separator) for separator in SEPARATORS}
     separator = max(SEPARATORS, key=scores.__getitem__)
-    if scores["\t"][0] * 2 > scores[separator][0] and (separator != " " or _ids_hold_spaces(lines)):
+    if scores["\t"][0] * 2 >= scores[separator][0] > 0 and (
+        separator != " " or _ids_hold_spaces(lines)
+    ):
         separator = "\t"  # tabs are rarely there by chance, even if some line is faulty
     rows = Dialect(separator).rows((number, line[:2000]) for number, line in sample)
     commas = (cell for _, cells in rows for cell in cells[2:] or cells if "," in cell)

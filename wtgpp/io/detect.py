@@ -80,7 +80,7 @@ def _counted_format(source: Source, rows: list[list[str]]) -> str | None:
     if 2 * sum(triples) > len(triples):
         return "weighted"
     if not is_number(rows[0][0]) or all(len(cells) == 1 for cells in rows[:count]):
-        return "cm"
+        return "cm" if words >= count else None  # or else the number is a title
     return None if "," in rows[0][0] or len(rows[0]) >= count else "cplib"
 
 
@@ -108,6 +108,8 @@ def _is_matrix(source: Source) -> bool:
         seconds = [cells[1] for cells in body if len(cells) > 1]
         if all(is_number(cell) or is_empty(cell) for cell in seconds[:2]):
             return True
+    if len(body) > 2 and [len(row) for row in body[:3]] == [1, 2, 3]:
+        return True  # a lower triangle
     cells = [cell for row in body[:20] for cell in row[frame.named_rows : 20]]
     texts = [cell for cell in cells if not is_number(cell) and not is_empty(cell)]
     if 2 * len(texts) > len(body[:20]):

@@ -51,7 +51,7 @@ def find_layout(source: Source) -> Layout:
     if not rows:
         raise InputError("the file holds only comments")
     widths = Counter(len(cells) for _, cells in rows if _has_value(cells))
-    width = max(widths, key=lambda width: (widths[width], width), default=len(rows[-1][1]))
+    width = max(widths, key=lambda n: (n > 2, widths[n], n), default=len(rows[-1][1]))
     usual = [cells for _, cells in rows if len(cells) == width]
     value_columns = [
         column

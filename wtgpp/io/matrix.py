@@ -100,20 +100,7 @@ def parse_table(source: Source, columns: str | Sequence[str | int] | None = None
 
 def find_frame(rows: list[Row]) -> Frame:
     """Tell titles, the header and row names from the numbers."""
-    data = [index for index, (_, cells) in enumerate(rows) if _is_data(cells)]
-    if not data:
-        raise InputError("no row of numbers was found")
-    lengths = [len(_trimmed(cells)) for _, cells in rows]
-    start = data[0]
-    # A count of rows, or a title with a number in it, is narrower than the header below it.
-    for index in data:
-        later = rows[index + 1 : index + 4]
-        if lengths[index] > 2 or all(_is_data(cells) for _, cells in later):
-            start = index
-            break
-    if lengths[start] == 1 and len(rows) > start + 1 and not is_number(rows[start + 1][1][0]):
-        start += rows[start][1][0].isdecimal()  # PHYLIP's count
-        start -= start > 0 and lengths[start - 1 : start + 1] == [1, 2] and start > data[0] + 1
+    start = _first_row([_trimmed(cells) for _, cells in rows])
     margin = min(len(cells) - len(_trimmed(cells[::-1])) for _, cells in rows[start:])
     body = [cells[margin:] for _, cells in rows[start:]]
     header = _trimmed(rows[start - 1][1][margin:]) if start else []
@@ -131,6 +118,25 @@ def find_frame(rows: list[Row]) -> Frame:
         if named and not is_short and not (header[0] == firsts[0] and header[0] not in header[1:]):
             header = header[1:]
     return Frame(rows[start][0], header, named, margin)
+
+
+def _first_row(rows: list[list[str]]) -> int:
+    data = [index for index, cells in enumerate(rows) if cells and _is_data(cells)]
+    if not data:
+        raise InputError("no row of numbers was found")
+    if data[1:] and len(rows[data[0]]) == 1 and not is_number(rows[data[1]][0]):
+        del data[0]  # PHYLIP's count of rows
+    # A title with a number in it is short, and has a header below it.
+    starts = (i for i in data if len(rows[i]) > 2 or all(map(_is_data, rows[i + 1 : i + 4])))
+    start = next(starts, data[0])
+    # A row may be only its name, as the first row of a lower triangle without a diagonal is.
+    while start and len(rows[start - 1]) == 1:
+        is_column = any(rows[start - 1][0] in cells for cells in rows[: start - 1])
+        steps = [len(cells) for cells in rows[start : start + 2] if not is_number(cells[0])]
+        if not is_column and steps != [2, 3]:
+            break
+        start -= 1
+    return start
 
 
 def _trimmed(cells: list[str]) -> list[str]:
