@@ -21,9 +21,7 @@ WORDS = [
 separators = st.sampled_from(["\t", ",", ";", " ", "  "])
 rows = st.lists(st.lists(st.sampled_from(WORDS), max_size=5), max_size=7)
 tables = st.builds(lambda rows, mark: "\n".join(map(mark.join, rows)).encode(), rows, separators)
-quick = settings(
-    max_examples=60, deadline=None, derandomize=True
-)
+quick = settings(max_examples=60, deadline=None, derandomize=True)
 
 
 @pytest.mark.parametrize("format", [None, *READERS])
