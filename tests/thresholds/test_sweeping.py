@@ -45,10 +45,10 @@ def test_levels_taken_from_their_neighbours_are_optimal(seed):
 def test_an_interrupted_sweep_has_valid_partitions_and_bounds(monkeypatch, seed, solved):
     real, budget = scheduling.solve_task, iter(range(solved))
 
-    def interrupting(task, stop):
+    def interrupting(problem, task, stop):
         if next(budget, None) is None:
             stop.interrupt()
-        return real(task, stop)
+        return real(problem, task, stop)
 
     monkeypatch.setattr(scheduling, "FIRST_WAVE", 2)
     monkeypatch.setattr(scheduling, "solve_task", interrupting)
@@ -91,9 +91,9 @@ def test_neither_threads_nor_a_generous_limit_change_the_result(run):
 
 
 def test_a_level_is_a_picklable_piece_of_work():
-    task = scheduling.Task(pose(LEMMA_3_10, 3), 6.0, Options(), 1.0)
+    task = scheduling.Task(6.0, Options(), 1.0)
     work, task = pickle.loads(pickle.dumps((scheduling.solve_task, task)))
-    assert pickle.loads(pickle.dumps(work(task, Stop()))).cost == 1
+    assert pickle.loads(pickle.dumps(work(pose(LEMMA_3_10, 3), task, Stop()))).cost == 1
 
 
 def test_the_summary_has_the_best_threshold_the_crossings_and_the_price_of_nesting():

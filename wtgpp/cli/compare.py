@@ -35,7 +35,7 @@ PICTURES = (".png", ".svg", ".pdf")
     help="Another program's result. {} in FILE stands for the instance's name without extension.",
 )
 @click.option("--seeds", type=int, default=1, metavar="N", help="Runs of each method. [default: 1]")
-@options.running_options
+@options.spreading_options
 @click.option(
     "--exact-time-limit", type=float, metavar="S", help="For a proof. [default: time limit, or 60]"
 )

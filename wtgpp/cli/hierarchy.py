@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--cut", type=float, metavar="T", help="Write only the partition at this threshold.")
 @options.gold_option
 @options.method_option
-@options.running_options
+@options.spreading_options
 @options.constraint_options
 @options.reading_options
 @levels.format_option(levels.LEVEL_FORMATS + levels.TREE_FORMATS, "labels")

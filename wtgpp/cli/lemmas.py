@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option("--partition", type=options.InputPath(), help="Check this 'id cluster' file instead.")
 @click.option("--every-optimum", is_flag=True, help="Check all tied optima. For small inputs.")
 @options.method_option
-@options.running_options
+@options.spreading_options
 @options.constraint_options
 @options.reading_options
 @options.json_option

@@ -87,6 +87,13 @@ def _read_known(chosen: dict[str, Any], everything: dict[str, Any]) -> None:
         chosen["known"] = read_known(chosen["known"], encoding=everything.get("encoding"))
 
 
+def _connect(chosen: dict[str, Any], _: dict[str, Any]) -> None:
+    if (address := chosen.pop("scheduler")) is not None:
+        from wtgpp.remote import connected
+
+        chosen["client"] = click.get_current_context().with_resource(connected(address))
+
+
 file_argument = click.argument("file", type=InputPath())
 
 threshold_option = click.option(
@@ -128,12 +135,21 @@ method_option = click.option(
     help="exact, ascent, ilp, heuristic, or a heuristic by name. [default: exact]",
 )
 
-#: `running`: the keyword arguments `time_limit`, `threads` and `seed`.
-running_options = group(
-    "running",
+_RUNNING = (
     _option("--time-limit", type=float, metavar="S", help="Return the best found in S seconds."),
     _option("--threads", type=int, metavar="N", help="[default: one for each core]"),
     _option("--seed", type=int, default=0, metavar="N", help="Of random choices. [default: 0]"),
+)
+
+#: `running`: the keyword arguments `time_limit`, `threads` and `seed`.
+running_options = group("running", *_RUNNING)
+
+#: `running`: the same, and `client`.
+spreading_options = group(
+    "running",
+    *_RUNNING,
+    _option("--scheduler", metavar="ADDRESS", help="Spread the work over this Dask cluster."),
+    finish=_connect,
 )
 
 gold_option = click.option(

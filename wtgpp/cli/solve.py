@@ -13,7 +13,7 @@ from wtgpp.io.formats import OUTPUTS
 @options.file_argument
 @options.threshold_option
 @options.method_option
-@options.running_options
+@options.spreading_options
 @options.constraint_options
 @options.reading_options
 @click.option(

@@ -14,7 +14,7 @@ from wtgpp.cli.output import emit_json, progress_bar, tell
 @options.gold_option
 @click.option("--no-hierarchies", is_flag=True, help="Do not work out what nesting costs.")
 @options.method_option
-@options.running_options
+@options.spreading_options
 @options.constraint_options
 @options.reading_options
 @levels.format_option(levels.LEVEL_FORMATS, "table")

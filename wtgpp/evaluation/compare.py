@@ -42,6 +42,7 @@ def compare(
     k: int | None = None,
     power: float = 2,
     cache: bool | str | os.PathLike[str] = True,
+    client: Any = None,
     progress: Callable[[str], None] | None = None,
 ) -> Comparison:
     """Run methods over instances and seeds, and measure each result against the optimum.
@@ -61,6 +62,7 @@ def compare(
         k: Compare the medoid methods with the exact p-median of `distance ** power` instead. The
             instances are then tables of distances. `Dissimilarities` may state their own `k`.
         cache: The folder in which optima are kept; True for the user's cache, False for none.
+        client: A Dask client to spread runs and proofs over.
         progress: Called with a few words on what is being done.
 
     Ctrl-C returns the runs that have ended. The other arguments are those of `solve`.
@@ -113,7 +115,8 @@ def compare(
         for run in range(seeds)
     ]
     with Stop() as stop:
-        return _carry_out(proofs, jobs, outcomes, threads or 1, stop, progress or (lambda _: None))
+        report = progress or (lambda _: None)
+        return _carry_out(proofs, jobs, outcomes, threads or 1, client, stop, report)
 
 
 def _carry_out(
@@ -121,27 +124,37 @@ def _carry_out(
     jobs: list[MethodJob],
     given: list[Outcome],
     threads: int,
+    client: Any,
     stop: Stop,
     progress: Callable[[str], None],
 ) -> Comparison:
     """Instance by instance, so that a fault in a user's method shows before the first proof."""
     runs, notes = [], []
+    if client is not None:
+        from wtgpp.evaluation.compare_remote import spread_jobs
+
+        ended, references = spread_jobs(proofs, jobs, client, stop, progress)
     for place, (name, proof) in enumerate(proofs.items()):
         progress(f"{place + 1:,}/{len(proofs):,} {name}: running the methods")
         share = len(jobs) // len(proofs)
-        found = run_all(work.run_method, jobs[place * share :][:share], stop, threads)
+        own = slice(place * share, (place + 1) * share)
+        found = run_all(work.run_method, jobs[own], stop, threads) if client is None else ended[own]
         notes += [note for note in found if isinstance(note, str)]
         outcomes = [x for x in found + given if isinstance(x, Outcome) and x.instance == name]
 
         progress(f"{place + 1:,}/{len(proofs):,} {name}: finding the optimum")
         for reuse in (True, False):  # a stored bound that a partition beats is never believed
-            ((reference, note),) = run_all(work.find_reference, [proof._replace(reuse=reuse)], stop)
+            if client is not None and reuse:
+                reference, note = references[name]
+            else:
+                job = proof._replace(reuse=reuse)
+                ((reference, note),) = run_all(work.find_reference, [job], stop)
             if not reference or not any(work.refutes(outcome, reference) for outcome in outcomes):
                 break
         else:
             raise RuntimeError(f"a partition beats the bound for {name}; please report this bug")
-        if not reference:
-            break
+        if not reference:  # interrupted; on a cluster, later instances may have ended
+            continue
         notes += [note] if note else []
         runs += [work.judged(outcome, reference) for outcome in outcomes]
     return Comparison(tuple(runs), stop.reached(), tuple(dict.fromkeys(notes)))

@@ -55,9 +55,12 @@ def find_reference(job: ExactJob, stop: Stop) -> tuple[Reference | None, str | N
     if stop.reached() and not proven:
         return None, None
     numbers = float(result.cost), float(result.lower_bound), proven, result.seconds
-    found = Reference(result.labels, *numbers, float(job.time_limit))
-    if folder and not compare_cache.store(folder, task, found):
-        return found, f"optima are not kept for next time: {folder} cannot be written"
+    return kept(Reference(result.labels, *numbers, float(job.time_limit)), job)
+
+
+def kept(found: Reference, job: ExactJob) -> tuple[Reference, str | None]:
+    if job.folder and not compare_cache.store(job.folder, job.task, found):
+        return found, f"optima are not kept for next time: {job.folder} cannot be written"
     return found, None
 
 

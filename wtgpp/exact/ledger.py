@@ -62,6 +62,26 @@ class Ledger:
                 self.closed[part] = True
                 self.closed_by[stage] += 1
 
+    def between(self, begin: int, end: int) -> "Ledger":
+        """A ledger of its own for the parts from `begin` up to `end`, starting where this is."""
+        shard = Ledger(self.parts.between(begin, end), self.grid)
+        shard.labels[:] = self.labels[self.parts.node_start[begin] : self.parts.node_start[end]]
+        shard.costs, shard.bounds = self.costs[begin:end].copy(), self.bounds[begin:end].copy()
+        shard.closed = self.closed[begin:end].copy()
+        return shard
+
+    def take(self, begin: int, shard: "Ledger", instead_of: "Ledger") -> None:
+        """Enter a ledger from `between`, in place of an earlier one for the same parts."""
+        parts, first = slice(begin, begin + len(shard.costs)), self.parts.node_start[begin]
+        self.labels[first : first + len(shard.labels)] = shard.labels
+        self.costs[parts], self.bounds[parts] = shard.costs, shard.bounds
+        self.closed[parts] = shard.closed
+        self.closed_by = self.closed_by + shard.closed_by - instead_of.closed_by
+        for part in instead_of.proofs:
+            del self.proofs[begin + part]
+        self.proofs |= {begin + part: proof for part, proof in shard.proofs.items()}
+        self.notes += shard.notes[len(instead_of.notes) :]
+
     def lower_bound(self) -> float:
         rounded = [self.grid.round_up(bound) for bound in self.bounds.tolist()]
         return float(np.minimum(rounded, self.costs).sum())

@@ -24,20 +24,58 @@ OnPoll = Callable[[], None] | None
 
 
 def prove(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll = None) -> None:
+    """Whatever depends on all the components is decided here; a stage may get only some of them."""
     counts = ledger.parts.counts
+
+    def run(stage: Callable[..., None], **decided: float) -> None:
+        if options.client is None:
+            stage(ledger, options, stop, on_poll, **decided)
+        else:
+            from wtgpp.exact.shards import spread_stage
+
+            spread_stage(partial(stage, **decided), ledger, options, stop, on_poll)
+
+    def run_highs(effort: float) -> None:
+        if len(counts) > 1 and stop.remaining < math.inf:  # first a partition for each
+            run(_with_highs, effort=-1)
+        run(_with_highs, effort=effort)
+
     if options.method == "ilp":
         if counts.max(initial=0) > LARGEST_ILP:
             raise InputError(
                 f"a component has {counts.max():,} objects and the method ilp takes at most "
                 f"{LARGEST_ILP:,}; use the method exact"
             )
-        _with_highs(ledger, options, stop, on_poll, math.inf)
+        run_highs(math.inf)
         return
     small = counts.max(initial=0) <= SMALL_NODES and (counts**2 + 50).sum() <= SMALL_WORK
     if small and options.method == "exact" and not options.certificate:
-        _with_highs(ledger, options, stop, on_poll, SMALL_EFFORT)
-    if ledger.open_up_to() and not stop.reached():
-        _with_kernels(ledger, options, stop, on_poll)
+        run_highs(SMALL_EFFORT)
+    if ledger.closed.all() or stop.reached():
+        return
+
+    from wtgpp.exact.search import LARGEST_SEARCHED
+
+    if options.client is not None:
+        from wtgpp.remote import prepare
+
+        prepare(load_kernels, stop, options.client)
+    if options.switches.heuristics:  # every component gets a good partition before any a proof
+        run(_partition)
+    if not options.certificate:  # this stage keeps no proof
+        run(_bound, screening=options.switches.screen and len(counts) >= MANY_PARTS)
+    if unproven := int((~ledger.closed & (counts > LARGEST_SEARCHED)).sum()):
+        ledger.notes.append(
+            f"{counted(unproven, 'component')} of more than {LARGEST_SEARCHED:,} objects: "
+            "too large to solve exactly, so the partition there is heuristic; the bound is valid"
+        )
+    run(_search)
+
+
+def load_kernels(stop: Stop) -> None:
+    from wtgpp.exact.compiling import compile_together
+
+    compile_together(stop)
 
 
 def _with_highs(
@@ -47,40 +85,48 @@ def _with_highs(
         assert solved.labels is not None
         ledger.record(part, Finding(solved.labels, solved.cost, solved.bound, "highs"))
 
-    def work(part: int, stop: Stop, effort: float = effort) -> None:
+    def work(part: int, stop: Stop) -> None:
         if not stop.reached():
             ilp = TransitivityIlp(ledger.parts.instance(part).dense(), grid=ledger.grid)
             ilp.local_search = options.switches.heuristics
             ilp.on_round = partial(record, part)
             record(part, ilp.solve(stop, ledger.best(part), effort))
 
-    if len(ledger.parts) > 1 and stop.remaining < math.inf:  # first a partition for each
-        run_all(lambda part, stop: work(part, stop, -1), ledger.open_up_to(), stop, 1, on_poll)
-    run_all(work, ledger.open_up_to()[::-1], stop, options.thread_count, on_poll)
+    if effort < 0:
+        run_all(work, ledger.open_up_to(), stop, 1, on_poll)
+    else:
+        run_all(work, ledger.open_up_to()[::-1], stop, options.thread_count, on_poll)
 
 
-def _with_kernels(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll) -> None:
-    from wtgpp.exact.compiling import compile_together
-    from wtgpp.exact.oversize import bound_oversize, partition_oversize
+def _partition(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll) -> None:
+    from wtgpp.exact.oversize import partition_oversize
+    from wtgpp.exact.screen import screen
+    from wtgpp.exact.search import LARGEST_SEARCHED
+
+    load_kernels(stop)
+    screen(ledger, ledger.open_up_to(LARGEST_SEARCHED), options, stop, on_poll, proving=False)
+    partition_oversize(ledger, _oversize(ledger), options, stop)
+
+
+def _bound(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll, screening: bool) -> None:
+    from wtgpp.exact.oversize import bound_oversize
     from wtgpp.exact.screen import LARGEST_SCREENED, screen
+
+    load_kernels(stop)
+    if screening:
+        screen(ledger, ledger.open_up_to(LARGEST_SCREENED), options, stop, on_poll, proving=True)
+    for part in _oversize(ledger):
+        bound_oversize(ledger, part, options, stop)
+
+
+def _search(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll) -> None:
     from wtgpp.exact.search import LARGEST_SEARCHED, search_all
 
-    compile_together(stop)
-    # Every component gets a good partition before any gets a proof.
-    oversize = np.flatnonzero(ledger.parts.counts > LARGEST_SEARCHED).tolist()
-    if options.switches.heuristics:
-        screen(ledger, ledger.open_up_to(LARGEST_SEARCHED), options, stop, on_poll, proving=False)
-        partition_oversize(ledger, oversize, options, stop)
-    if not options.certificate:  # these two stages keep no proof
-        if options.switches.screen and len(ledger.parts) >= MANY_PARTS:
-            screen(
-                ledger, ledger.open_up_to(LARGEST_SCREENED), options, stop, on_poll, proving=True
-            )
-        for part in oversize:
-            bound_oversize(ledger, part, options, stop)
-    if unproven := [part for part in oversize if not ledger.closed[part]]:
-        ledger.notes.append(
-            f"{counted(len(unproven), 'component')} of more than {LARGEST_SEARCHED:,} objects: "
-            "too large to solve exactly, so the partition there is heuristic; the bound is valid"
-        )
+    load_kernels(stop)
     search_all(ledger, ledger.open_up_to(LARGEST_SEARCHED), options, stop, on_poll)
+
+
+def _oversize(ledger: Ledger) -> list[int]:
+    from wtgpp.exact.search import LARGEST_SEARCHED
+
+    return np.flatnonzero(~ledger.closed & (ledger.parts.counts > LARGEST_SEARCHED)).tolist()

@@ -6,12 +6,15 @@ partition that is optimal at two thresholds is optimal between them. Levels are 
 in waves, each halfway between those of the waves before.
 """
 
+import math
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from wtgpp.exact.pipeline import load_kernels
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options, Progress
 from wtgpp.model.problem import Problem
@@ -26,19 +29,18 @@ FIRST_WAVE = 16  # levels, at least; not the thread count, which must not change
 
 
 class Task(NamedTuple):
-    """One level, complete and picklable."""
+    """One level of a problem."""
 
-    problem: Problem
     threshold: float
     options: Options
     share: float  # of the time that is left when it starts
 
 
-def solve_task(task: Task, stop: Stop) -> Result | None:
+def solve_task(problem: Problem, task: Task, stop: Stop) -> Result | None:
     if stop.reached():
         return None
     own_stop = stop.within(stop.remaining * task.share)
-    return solve_problem(task.problem.at(task.threshold), task.options, own_stop)
+    return solve_problem(problem.at(task.threshold), task.options, own_stop)
 
 
 def solve_levels(plan: Plan, stop: Stop) -> list[Result]:
@@ -105,18 +107,37 @@ class _Schedule:
         options = self.plan.options_for(len(self.plan.thresholds) >= MANY_LEVELS)
         waiting = len(self.untried)
         self.untried -= set(wave)
+        if options.client is not None:
+            self._spread(wave, waiting, options, stop)
+            return
         threads = options.thread_count
         inner = replace(options, threads=max(threads // max(len(wave), 1), 1), progress=None)
-        tasks = [
-            Task(self.plan.problem, threshold, inner, min(threads / (waiting - started), 1))
-            for started, threshold in enumerate(wave)
-        ]
+        tasks = _tasks(wave, inner, threads, waiting)
 
         def work(task: Task, stop: Stop) -> None:
-            if result := solve_task(task, stop):
+            if result := solve_task(self.plan.problem, task, stop):
                 self._keep(result)
 
         run_all(work, tasks, stop, threads, self._report if options.progress else None)
+
+    def _spread(self, wave: list[float], waiting: int, options: Options, stop: Stop) -> None:
+        from wtgpp import remote
+
+        client, problem = options.client, self.plan.problem
+        if options.method == "ascent":
+            remote.prepare(load_kernels, stop, client)
+        if stop.remaining == math.inf:  # with no time to leave to others, the largest go first
+            wave = wave[::-1]
+        threads = options.threads or remote.threads_for_each(client, len(wave))
+        inner = replace(options, threads=threads, client=None, progress=None)
+        tasks = _tasks(wave, inner, sum(remote.worker_threads(client)) or 1, waiting)
+
+        def keep(_: int, result: Result | None) -> None:
+            if result:
+                self._keep(replace(result, ids=problem.similarities.ids))  # not a copy per level
+
+        report = self._report if options.progress else None
+        remote.spread(partial(solve_task, problem), tasks, stop, client, keep, report)
 
     def _keep(self, new: Result) -> None:
         old = self.found.get(new.threshold)
@@ -138,6 +159,13 @@ class _Schedule:
         done = sum(result.status not in CUT_SHORT for result in results)
         cost, bound = sum(r.cost for r in results), sum(r.lower_bound for r in results)
         self.plan.options.progress(Progress(done, total, cost, bound))
+
+
+def _tasks(wave: list[float], options: Options, at_once: int, waiting: int) -> list[Task]:
+    return [
+        Task(threshold, options, min(at_once / (waiting - started), 1))
+        for started, threshold in enumerate(wave)
+    ]
 
 
 def _between(
