@@ -8,6 +8,7 @@ import numpy as np
 from wtgpp.heuristics.crossover import better_blocks
 from wtgpp.heuristics.dense_annealing import Annealer
 from wtgpp.heuristics.descent import descend
+from wtgpp.heuristics.labels import singletons
 from wtgpp.heuristics.rng import exponentials, seeded, shuffled, uniform
 from wtgpp.heuristics.tables import contracted, distance, gains, linked
 from wtgpp.model.arrays import Floats, Ints
@@ -27,6 +28,7 @@ GENTLE = (0.03, 0.003)
 FOUNDING_RATES = ((0.1, 0.005), (0.3, 0.02), GENTLE, (0.5, 0.01), (0.3, 0.01), GENTLE)
 BREEDING_RATES = ((0.05, 0.003), (0.15, 0.01), (0.15, 0.01), (0.2, 0.02))
 STRANGER = 4  # one father in so many is no member
+LENIENCE = 1.05  # times the weight that holds a node in its cluster
 COARSE_RATES = (0.4, 0.03)
 
 
@@ -74,6 +76,7 @@ class Evolution:
         n, goal = len(weights), self._sweeps + sweeps
         noise = exponentials(n, self._seed)
         annealer = Annealer(weights, noise, self._rng)
+        lenient = self._lenient(weights, noise)
         while self._sweeps < goal and not self.finished(thorough) and not stop.reached():
             # Runs start short, for an early answer, and lengthen with the work done.
             length = min(30 + self._sweeps // 3, 30 + int(n * math.sqrt(1 + self._populations)))
@@ -89,6 +92,10 @@ class Evolution:
                 labels = self._recombined(weights, noise, stop)
                 rates = BREEDING_RATES[self._below(len(BREEDING_RATES))]
                 length = length * 2 // 3
+            if lenient and self._below(3):
+                lenient.anneal(labels, length, (rates[0], 3 * rates[1]), stop.flag)
+                length, rates = length // 5 + 1, BREEDING_RATES[0]
+                self._sweeps += 4 * length
             annealer.anneal(labels, length, rates, stop.flag)
             if stop.reached():
                 return
@@ -109,6 +116,15 @@ class Evolution:
             self._untied, pieces = self.best, linked(weights, self.best.labels)
             if pieces.max() > self.best.labels.max():
                 self.best = self._descended(weights, pieces)
+
+    def _lenient(self, weights: Floats, noise: Floats) -> Annealer | None:
+        """Where some pairs are as good as forbidden, an annealer in which nodes oust each other."""
+        n = len(weights)
+        # The mean weight from a node to its own cluster.
+        holding = gains(weights, singletons(n), self.best.labels).mean()
+        if not 0 < LENIENCE * holding < -weights.min() / 2:
+            return None
+        return Annealer(np.maximum(weights, -LENIENCE * holding), noise, self._rng)
 
     def _recombined(self, weights: Floats, noise: Floats, stop: Stop) -> Ints:
         n, count = len(weights), len(self._members)

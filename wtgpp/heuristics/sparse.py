@@ -18,13 +18,14 @@ from wtgpp.model.instance import Instance
 from wtgpp.model.limits import Stop
 
 SHORT = 24  # sweeps of a short run
+SHORT_VISITS = 30_000_000  # sweeps times entries of the lists
 OVERHEAD = 30  # what a run costs besides its annealing, in sweeps
 GROWTH = 4  # from one long run to the next
 LONGEST = SHORT * GROWTH**5
 # Without a time limit, the search ends with a long enough round that gains too little of the cost.
 ENOUGH_SWEEPS, ENOUGH_VISITS, WORTHWHILE = SHORT * GROWTH**3, 1e8, 1e-3
 # Hot runs reshape the dense cores. Cool ones leave them be, and spend their sweeps on the fringe.
-LONG_RATES = (0.07, 0.2, 0.12, 0.03, 0.1, 0.03, 0.25)
+LONG_RATES = (0.07, 0.2, 0.12, 0.03, 0.2, 0.1, 0.03, 0.25)
 LAST_RATE = 0.025
 SHORT_RATES = (0.2, 0.05, 0.3, 0.1)
 SMALL = 1000  # nodes in a component
@@ -71,18 +72,22 @@ class SparseSearch:
         fitted = length < LONGEST and (1 + GROWTH / 2) * length * self._sweep_seconds > spare > 0
         # What the clock has shaped cannot be repeated, so the search must not claim to have ended.
         self._hurried |= fitted
-        gain = self._run(length, LAST_RATE if fitted else rate, spare if fitted else 0.0, stop)
+        if fitted and length <= ENOUGH_SWEEPS:
+            rate = LAST_RATE if length == ENOUGH_SWEEPS else LONG_RATES[0]
+        gain = self._run(length, rate, spare if fitted else 0.0, stop)
         pace, total = gain / (length + OVERHEAD), gain
         if math.isinf(seconds):
             pace = max(pace, WORTHWHILE * self._cost / ENOUGH_SWEEPS)
         # Small components gain more from many tries than from long ones.
-        misses, allowed = 0, (4 if self._largest <= SMALL else 1) + length // (8 * SHORT)
-        for _ in range(4 * length // SHORT):
+        misses, allowed = 0, (4 if self._largest <= SMALL else 1) + min(length // (8 * SHORT), 8)
+        # A small graph can afford longer ones, which melt its cores more thoroughly.
+        short = max(SHORT, min(length // 4, SHORT_VISITS // len(self._graph.bonus)))
+        for _ in range(4 * length // short):
             if misses >= allowed or timer.reached():
                 break
             self._runs += 1
-            gain = self._run(SHORT, SHORT_RATES[self._runs % len(SHORT_RATES)], 0.0, stop)
-            misses += gain / (SHORT + OVERHEAD) <= pace
+            gain = self._run(short, SHORT_RATES[self._runs % len(SHORT_RATES)], 0.0, stop)
+            misses += gain / (short + OVERHEAD) <= pace
             total += gain
         self._hurried |= timer.reached()
         self._labels = settle(self._graph, self._labels, self._rng, self._overtime)
