@@ -54,6 +54,12 @@ def test_medoid_methods():
     assert document["methods"][0]["method"] == "swap"
 
 
+def test_a_pmed_file_states_its_own_k():
+    Path("pmed0.txt").write_text("4 3 2\n1 2 3\n2 3 9\n3 4 2\n")
+    runs = json.loads(invoke("compare pmed0.txt --power 1 --json").stdout)["runs"]
+    assert {run["reference"] for run in runs} == {5}
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -39,8 +39,9 @@ PICTURES = (".png", ".svg", ".pdf")
 @click.option(
     "--exact-time-limit", type=float, metavar="S", help="For a proof. [default: time limit, or 60]"
 )
-@click.option("-k", type=int, metavar="K", help="Compare medoid methods: FILES hold distances.")
-@click.option("--medoids", is_flag=True, help="The same, with the K that each pmed file states.")
+@click.option(
+    "-k", type=int, metavar="K", help="Compare medoid methods. [default: from pmed files]"
+)
 @click.option(
     "--power", type=float, metavar="P", help="Medoids minimise distance ^ P. [default: 2]"
 )
@@ -56,7 +57,6 @@ def compare(
     files: tuple[str, ...],
     methods: tuple[str, ...],
     partitions: tuple[str, ...],
-    medoids: bool,
     power: float | None,
     running: dict[str, Any],
     constraints: dict[str, Any],
@@ -80,11 +80,13 @@ def compare(
     from wtgpp.io.delimited import write_csv
     from wtgpp.io.writing import output_format
 
-    medoids = medoids or settings["k"] is not None
+    medoids = settings["k"] is not None or (
+        settings["threshold"] is None and all(_is_pmed(file, reading) for file in files)
+    )
     if as_csv and as_json:
         raise click.UsageError("Give --csv or --json, not both.")
     if power is not None and not medoids:
-        raise click.UsageError("--power is for medoid methods, which need -k or --medoids.")
+        raise click.UsageError("--power is for medoid methods, which need -k.")
     if plot and Path(plot).suffix.lower() not in PICTURES:
         raise click.UsageError(f"The name of the plot must end in {', '.join(PICTURES)}.")
     if plot and not find_spec("matplotlib"):
@@ -124,6 +126,16 @@ def compare(
         with replacing(plot) as draft:
             performance_profile(comparison).savefig(draft, dpi=150)
     tell(comparison.summary())
+
+
+def _is_pmed(file: str, reading: dict[str, Any]) -> bool:
+    from wtgpp.io.detect import detect_format
+    from wtgpp.io.source import open_source
+
+    if reading["format"] or not Path(file).is_file():  # a pipe can be read only once
+        return reading["format"] == "pmed"
+    with open_source(file, reading["encoding"]) as source:
+        return detect_format(source, reading["columns"] is not None) == "pmed"
 
 
 def _read(file: str, reading: dict[str, Any], medoids: bool) -> Any:
