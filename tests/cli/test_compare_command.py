@@ -1,5 +1,6 @@
 import csv
 import json
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +56,9 @@ def test_medoid_methods():
 
 
 def test_a_pmed_file_states_its_own_k():
-    Path("pmed0.txt").write_text("4 3 2\n1 2 3\n2 3 9\n3 4 2\n")
+    pairs = combinations(enumerate([0, 1, 2, 10, 11, 13], 1), 2)
+    edges = "".join(f"{u} {v} {far - near}\n" for (u, near), (v, far) in pairs)
+    Path("pmed0.txt").write_text("6 15 2\n" + edges)
     runs = json.loads(invoke("compare pmed0.txt --power 1 --json").stdout)["runs"]
     assert {run["reference"] for run in runs} == {5}
 

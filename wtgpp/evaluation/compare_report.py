@@ -11,6 +11,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from wtgpp.model.result import counted
 
+HEADINGS = "method", "runs", "optimal", "mean gap", "worst gap", "seconds", "agreement"
+
 
 class Run(NamedTuple):
     """One method on one instance with one seed."""
@@ -63,7 +65,7 @@ class Comparison:
 
     def table(self) -> str:
         """A line for each method. `<=` and `>=` mark what rests on a bound."""
-        rows = [("method", "runs", "optimal", "mean gap", "worst gap", "seconds", "agreement")]
+        rows: list[tuple[str, ...]] = [HEADINGS]
         for score in self.scores.values():
             undecided = any(run.optimal is None for run in self.by_method[score.method])
             at_most = "" if score.proven else "<= "
