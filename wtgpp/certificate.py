@@ -23,6 +23,8 @@ def certifiable_grid(problem: Problem) -> Grid:
     """The verifier rounds a bound up only for integer weights."""
     if problem.within is not None:
         raise InputError("a certificate cannot state that clusters are confined to a level above")
+    if len(set(map(str, problem.similarities.ids))) < len(problem.similarities):
+        raise InputError("a certificate needs ids that differ as text")
     grid = find_grid(problem.objects.weights, problem.objects.unlisted)
     return Grid() if grid.allowed_gap else grid
 
@@ -63,7 +65,7 @@ def _component(ledger: Ledger, part: int, proof: Proof, objects: Ints) -> dict[s
     if ledger.grid.allowed_gap or cost >= LARGEST_CLAIM / 2:
         bound *= 1 - ROUNDING
     loads = [_load(step) for steps in proof.steps.values() for step in steps]
-    fullest = max(cost / LARGEST_CLAIM, 2 * max(loads, default=0) / LARGEST_LOAD)
+    fullest = max(bound / LARGEST_CLAIM, 2 * max(loads, default=0) / LARGEST_LOAD)
     exponent = -math.frexp(fullest)[1]
     tree: dict[str, dict[str, Any]] = {
         path: {"steps": [_rows(step, exponent) for step in steps]}

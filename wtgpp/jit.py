@@ -32,7 +32,7 @@ def kernel(function: Function) -> Function:
 
 
 def fast_kernel(function: Function) -> Function:
-    """A kernel whose sums may be reordered and whose floats are finite. Never for a proof."""
+    """A kernel whose sums may be reordered and whose floats are finite. A proof allows for that."""
     return _compiled(function, fastmath=True)
 
 

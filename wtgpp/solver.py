@@ -109,15 +109,17 @@ def solve_problem(
         prove(ledger, options, stop, (lambda: report(ledger.progress(offset))) if report else None)
     except KeyboardInterrupt:  # a second Ctrl-C, or one that met the compiler
         stop.interrupt()
-    labels[parts.nodes] = len(instance) + ledger.offsets + ledger.labels
-    labels = instance.linked(labels)  # a tie never joins clusters
+    labels = instance.linked(ledger.laid_over(labels))  # a tie never joins clusters
     bound, proven = offset + ledger.lower_bound(), bool(ledger.closed.all())
     result = _rechecked(problem, labels, bound, proven, options, stop, began)
+    certificate = certify(problem, ledger, result) if options.certificate else None
+    if certificate and result.status is Status.OPTIMAL and not certificate["optimal"]:
+        ledger.notes.append("the certificate shows a bound only, not optimality")
     return replace(
         result,
         notes=(*result.notes, *ledger.notes),
         closed_by=dict(ledger.closed_by + Counter(clique=cliques)),
-        certificate=certify(problem, ledger, result) if options.certificate else None,
+        certificate=certificate,
     )
 
 

@@ -48,8 +48,8 @@ class Verdict:
     def __str__(self) -> str:
         outcome = "optimal" if self.optimal else "a bound, not optimality"
         figures = f"cost {self.cost:.12g}, lower bound {self.lower_bound:.12g}"
-        given = "".join(f"\ngiven {assumption}" for assumption in self.assumptions)
-        return f"verified: {outcome} at threshold {self.threshold:g}, {figures}{given}"
+        given = "".join(f", given {assumption}" for assumption in self.assumptions)
+        return f"verified: {outcome} at threshold {self.threshold}{given}; {figures}"
 
 
 def fingerprint(table: Similarities) -> str:
@@ -84,6 +84,11 @@ def _require(condition: object, complaint: str) -> None:
         raise Rejected(complaint)
 
 
+def _number(value: Any) -> Fraction:
+    _require(isinstance(value, int | float), "a cost or bound is not a number")
+    return Fraction(value)
+
+
 def _positions(values: Any, count: int) -> list[int]:
     _require(all(type(v) is int and 0 <= v < count for v in values), "a number names no object")
     return list(values)
@@ -101,11 +106,11 @@ def _verify(table: Similarities, claimed: dict[str, Any]) -> Verdict:
         _require(len(set(nodes) - used) == len(nodes) <= MOST_NODES, "components overlap")
         used.update(nodes)
         _check_component(problem.weights(nodes), problem.one, component)
-        bound += Fraction(component["bound"])
+        bound += _number(component["bound"])
     cost = Fraction(problem.cost, problem.one)
     slack = cost / 10**12  # the two figures that people read are rounded to doubles
-    _require(abs(Fraction(claimed["cost"]) - cost) <= slack, "the partition has another cost")
-    _require(Fraction(claimed["lower_bound"]) <= bound + slack, "the stated bound is not proven")
+    _require(abs(_number(claimed["cost"]) - cost) <= slack, "the partition has another cost")
+    _require(_number(claimed["lower_bound"]) <= bound + slack, "the stated bound is not proven")
     optimal = cost - bound <= (0 if problem.one == 1 else cost / 10**7)
     _require(optimal or claimed["optimal"] is False, "the bound falls short of the cost")
     return Verdict(
@@ -123,18 +128,15 @@ class _Problem:
             [tuple(_positions([u, v], count)) for u, v in claimed[key]]
             for key in ("must_link", "cannot_link")
         )
-        self.assumptions = tuple(
-            text
-            for text, stated in (
-                (f"{len(must):,} must-links", must),
-                (f"{len(cannot):,} cannot-links", cannot),
-                (
-                    f"the value {table.signed(missing):g} for unlisted pairs",
-                    missing != (table.missing or 0),
-                ),
-            )
-            if stated and (table.unlisted_count or "unlisted" not in text)
-        )
+        other_missing = table.unlisted_count and missing != (table.missing or 0)
+        other_threshold = table.threshold not in (None, self.threshold)
+        added = {
+            f"{len(must):,} must-links": must,
+            f"{len(cannot):,} cannot-links": cannot,
+            f"the value {table.signed(missing)} for unlisted pairs": other_missing,
+            "a threshold other than the input's own": other_threshold,
+        }
+        self.assumptions = tuple(text for text, stated in added.items() if stated)
         pairs = list(zip(table.first.tolist(), table.second.tolist(), strict=True))
         must += [pairs[pair] for pair in np.flatnonzero(table.values == np.inf)]
         cannot += [pairs[pair] for pair in np.flatnonzero(table.values == -np.inf)]
@@ -204,7 +206,7 @@ def _groups(count: int, pairs: Any) -> np.ndarray:
 
 def _check_component(weights: np.ndarray, one: int, component: dict[str, Any]) -> None:
     """Steps 3 and 4: no partition of these nodes costs less than the component's bound."""
-    bound, exponent = Fraction(component["bound"]) * one, component["scale_exponent"]
+    bound, exponent = _number(component["bound"]) * one, component["scale_exponent"]
     if bound <= 0:
         return
     _require(type(exponent) is int and abs(exponent) < 2000, "the scale is out of range")

@@ -46,7 +46,7 @@ def costs_of(node, partitions):
 def test_no_partition_undercuts_the_bound_or_a_penalty(seed):
     node = climbed(seeded_table(seed), seed)
     bound, reduced = lagrangian(node.pool, node.table.weights, node.table.barrier)
-    joining, cutting = penalties(reduced)
+    joining, cutting = penalties(reduced, RUNNING)
     costs = costs_of(node, PARTITIONS)[:, None, None] * (1 + 1e-14)
     assert (bound + np.where(JOINED, joining, cutting) <= costs).all()
 

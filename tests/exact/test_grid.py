@@ -25,3 +25,8 @@ def test_large_integers_get_no_tolerance():
 
 def test_one_late_misfit_refines_the_unit():
     assert find_grid(np.append(np.full(500, 0.5), 0.7)).unit == pytest.approx(0.1)
+
+
+def test_a_cost_summed_with_rounding_still_needs_more_than_the_next_cost_down():
+    grid = find_grid(np.array([0.3, -0.3]))
+    assert grid.round_up(grid.needed(7500.9 * (1 - 1e-12))) == pytest.approx(7500.9, rel=1e-12)

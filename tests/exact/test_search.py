@@ -46,6 +46,7 @@ def test_many_components_agree_with_brute_force(heuristics):
 
 def test_threads_share_one_tree_without_changing_the_result(monkeypatch):
     monkeypatch.setattr(dive, "WORK", 100_000)
+    monkeypatch.setattr(search, "LARGEST_ENUMERATED", 0)
     weights = np.triu(np.random.default_rng(3).choice([-1.0, 1.0], (46, 46)), 1)
     one, three = (wtgpp.solve(weights + weights.T, 0, threads=threads) for threads in (1, 3))
     assert one.closed_by == {"branching": 1}
@@ -57,6 +58,7 @@ def small_limit(monkeypatch):
     for module in (search, oversize):
         monkeypatch.setattr(module, "LARGEST_SEARCHED", 30)
     monkeypatch.setattr(oversize, "BLOCK_NODES", 20)
+    monkeypatch.setattr(oversize, "KNOT_NODES", 30)
     monkeypatch.setattr(oversize, "LARGEST_SCREENED", 20)
     return monkeypatch
 

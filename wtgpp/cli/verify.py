@@ -31,7 +31,7 @@ def verify(
     try:
         verdict = wtgpp.verify(wtgpp.read(file, **reading), certificate)
         if threshold not in (None, verdict.threshold):
-            raise wtgpp.Rejected(f"the certificate is for the threshold {verdict.threshold:g}")
+            raise wtgpp.Rejected(f"the certificate is for the threshold {verdict.threshold}")
     except wtgpp.Rejected as reason:
         tell(f"rejected: {reason}")
         sys.exit(REJECTED)

@@ -4,7 +4,7 @@ import numpy as np
 
 from wtgpp.exact.pool import Pool
 from wtgpp.jit import kernel
-from wtgpp.model.arrays import Floats
+from wtgpp.model.arrays import Floats, Ints
 
 EPSILON = 2.0**-52
 SPARE = 1e-9  # given away, so that a certificate may round the multipliers to integers
@@ -47,7 +47,7 @@ def lagrangian(pool: Pool, weights: Floats, barrier: float) -> tuple[float, Floa
 
 
 @kernel
-def penalties(reduced: Floats) -> tuple[Floats, Floats]:
+def penalties(reduced: Floats, flag: Ints) -> tuple[Floats, Floats]:
     """The least that joining, and that cutting, each pair adds to the bound.
 
     Joined, u and v must treat each third node alike; cut, they cannot both keep it.
@@ -55,7 +55,7 @@ def penalties(reduced: Floats) -> tuple[Floats, Floats]:
     n = len(reduced)
     joining, cutting = np.zeros((n, n)), np.zeros((n, n))
     for u in range(n):
-        for third in range(n):
+        for third in range(0 if flag[0] else n):  # partial sums are valid too
             hold = reduced[u, third]
             if hold > 0:
                 for v in range(n):

@@ -56,9 +56,9 @@ def climb(
     for _ in range(ROUNDS):
         spare_length = max(plan.leaves + 1, MOST_MEMBERS if plan.variations else 0)
         pool = priced_rows(pool, n * (plan.stars + plan.variations), min(spare_length, n))
-        add_stars(pool, x, plan.stars, plan.leaves, plan.least_gain, rng)
+        add_stars(pool, x, plan.stars, plan.leaves, plan.least_gain, rng, flag)
         if plan.variations:
-            add_variations(pool, x, n * plan.variations, MOST_MEMBERS, rng)
+            add_variations(pool, x, n * plan.variations, MOST_MEMBERS, rng, flag)
         matrix = expand(pool, weights, table.barrier, rng)
         target = needed(grid, best_cost) - table.offset
         target += 1e-8 * abs(target)  # the strict bound comes out a little below the estimate

@@ -38,4 +38,4 @@ def _exercise(options: Options, _: Stop) -> None:
         screen(ledger, [0], options, stop, None, proving=True)
         improve(instance.dense(), ledger.best(0), 1.0, 0, stop)
         search_all(Ledger(ledger.parts, Grid()), [0], LISTING, stop, None)
-        penalties(instance.dense())
+        penalties(instance.dense(), stop.flag)

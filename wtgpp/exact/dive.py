@@ -91,7 +91,7 @@ class Dive:
             if self.component.certify:
                 node.witness = _step(node)
         if switches.fixing and not stop.reached():
-            node = self._fixed(node, reduced, self._needed - bound)
+            node = self._fixed(node, reduced, self._needed - bound, stop)
 
         gap = self._needed - node.bound
         previous, node.last_gap = node.last_gap, gap
@@ -101,12 +101,12 @@ class Dive:
             return [self._promoted(node, stop)]
         return self._hand_to_highs(node, stop) if switches.highs_remainder else self._branch(node)
 
-    def _fixed(self, node: Node, reduced: Floats, gap: float) -> Node:
+    def _fixed(self, node: Node, reduced: Floats, gap: float, stop: Stop) -> Node:
         """Decide each pair whose other value would lift the bound over the gap."""
         if gap > 2 * np.maximum(reduced, 0).sum(axis=1).max() and gap > -reduced.min():
             return node
         probing = self.component.switches.probing
-        joining, cutting = penalties(reduced) if probing else (-reduced, reduced)
+        joining, cutting = penalties(reduced, stop.flag) if probing else (-reduced, reduced)
         free = node.free
         cut, joined = (joining > gap) & free, cutting > gap
         decided = np.count_nonzero(cut) + np.count_nonzero(joined) * math.sqrt(len(node))

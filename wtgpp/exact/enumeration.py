@@ -5,6 +5,7 @@ price then bounds the weight inside any partition, which falls short of it by it
 So a better partition can use only clusters of small loss: list them all, and try to combine them.
 """
 
+import math
 from collections.abc import Generator, Iterator
 from typing import Any
 
@@ -22,7 +23,7 @@ from wtgpp.model.instance import dense_cost
 from wtgpp.model.limits import Stop
 
 LARGEST_ENUMERATED = 128  # a cluster is two words of bits
-MOST_CLUSTERS = 20_000_000
+MOST_CLUSTERS = 12_000_000
 SLICE = 2_000_000  # steps between pauses
 SLICES_PER_TURN = 16  # about as long as a cycle of dives
 GROWTH = 1.2  # each further node multiplies the walk by at least about this
@@ -65,6 +66,8 @@ class Enumeration:
         # A sum errs by under 4n roundings; ratios pass that on n times, to up to n clusters.
         error = 8 * n**3 * EPSILON * magnitude
         floor = float(np.maximum(weights, 0).sum() / 2 - prices_in_full.sum()) - error
+        if not math.isfinite(floor):
+            return
         self.bound = floor
         if floor >= grid.needed(self.cost):
             return
@@ -80,7 +83,7 @@ class Enumeration:
             yield from self._walk(walk, weights, prices, ratios, *limits, masks, losses)
             if (listed := walk.counters[1]) > MOST_CLUSTERS:
                 return
-        cheapest_first = np.argsort(losses[:listed], kind="stable")
+        cheapest_first = np.argsort(losses[:listed])
         masks, losses = masks[cheapest_first], np.maximum(losses[cheapest_first], 0)
         if (yield from self._combine(masks, losses, floor, order)):
             self.bound = grid.needed(self.cost)

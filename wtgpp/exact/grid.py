@@ -13,7 +13,7 @@ import numpy as np
 from wtgpp.model.arrays import Floats
 from wtgpp.model.result import TOLERANCE
 
-EXACT_INTEGERS = 2.0**53
+EXACT_INTEGERS = 2.0**51  # sums that count each pair twice are still exact
 ALLOWED_GAP = 0.9 * TOLERANCE  # the rest covers rounding in sums of costs
 ALLOWED_NOISE = 1e-9
 FINEST_DIVISION = 100_000  # of the smallest weight
@@ -29,7 +29,8 @@ class Grid(NamedTuple):
     def needed(self, cost: float) -> float:
         """The least bound that proves `cost` optimal. Plain enough to compile into kernels."""
         gap = self.allowed_gap if cost < EXACT_INTEGERS else ALLOWED_GAP
-        above_next_cost = np.nextafter(cost * (1 + 4 * self.noise) - self.unit, np.inf)
+        blur = 4 * self.noise + gap / 1000  # the second term covers rounding in the sum `cost`
+        above_next_cost = np.nextafter(cost * (1 + blur) - self.unit, np.inf)
         return min(above_next_cost, cost * (1 - gap))
 
     def round_up(self, bound: float) -> float:

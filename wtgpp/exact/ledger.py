@@ -49,6 +49,12 @@ class Ledger:
     def best(self, part: int) -> Ints:
         return self.labels[self.parts.span(part)].copy()
 
+    def laid_over(self, components: Ints) -> Ints:
+        """Labels for the whole: the best partition in each part, and `components` elsewhere."""
+        labels = components.copy()
+        labels[self.parts.nodes] = len(labels) + self.offsets + self.labels
+        return labels
+
     def record(self, part: int, finding: Finding) -> None:
         if finding.cost < self.costs[part]:
             self.labels[self.parts.span(part)], self.costs[part] = finding.labels, finding.cost

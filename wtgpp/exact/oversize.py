@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -11,59 +12,84 @@ from wtgpp.exact.packing import pack_between
 from wtgpp.exact.screen import LARGEST_SCREENED, screen
 from wtgpp.exact.search import LARGEST_SEARCHED, search_all
 from wtgpp.heuristics import run as run_heuristic
-from wtgpp.model.arrays import Ints
+from wtgpp.model.arrays import Bools, Floats, Ints
 from wtgpp.model.instance import Instance
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
 from wtgpp.parallel import run_all
 
-HEURISTIC_SHARE = 0.5  # of the time that is left
+HEURISTIC_SHARE = 0.5  # of the time that is left, at most
 BLOCK_NODES = 60  # clusters are grouped up to this size
-SEARCH_CYCLES = 4
+KNOT_NODES = 500  # and up to this, where an attempt has shown that they must stay together
+ATTEMPTS = 4
+WITHIN_REACH = 0.01  # a gap that further attempts may close
+SEARCH_CYCLES = 6
 ROUNDING = 1e-9
+
+
+class Unhurried(Stop):
+    """Cuts work off, but hides the time left, so that the heuristic does not plan to use it all."""
+
+    @property
+    def remaining(self) -> float:
+        return 0.0 if self.reached() else math.inf
 
 
 def partition_oversize(ledger: Ledger, parts: list[int], options: Options, stop: Stop) -> None:
     counts = ledger.parts.counts[parts]
-    for part, seconds in zip(
-        parts, HEURISTIC_SHARE * stop.remaining * counts / counts.sum(), strict=True
-    ):
-        instance, share = (
-            ledger.parts.instance(part),
-            stop.within(seconds if seconds < math.inf else None),
-        )
-        labels = run_heuristic("heuristic", instance, share, options.seed, options.thread_count)
+    shares = HEURISTIC_SHARE * stop.remaining * counts / counts.sum()
+    for part, seconds in zip(parts, shares, strict=True):
+        instance, own_stop = ledger.parts.instance(part), Unhurried(seconds, stop)
+        labels = run_heuristic("heuristic", instance, own_stop, options.seed, options.thread_count)
         labels = instance.linked(labels)
-        ledger.record(part, Finding(labels, instance.cost(labels), 0.0, "local search"))
+        ledger.record(part, Finding(labels, instance.cost(labels), 0.0, "blocks"))
 
 
 def bound_oversize(ledger: Ledger, part: int, options: Options, stop: Stop) -> None:
     """Where families are joined only by stray edges, this bound is a proof."""
-    if stop.reached():
-        return
-    instance, labels = ledger.parts.instance(part), ledger.best(part)
-    blocks = _blocks(instance, labels)
-    ((paid, left),) = run_all(
-        lambda _, stop: pack_between(instance, labels, blocks, stop.flag), [0], stop
-    )
-    ledger.record(part, Finding(labels, math.inf, paid * (1 - ROUNDING), "blocks"))
-    if stop.reached():
-        return
+    instance = ledger.parts.instance(part)
+    knots = np.zeros(len(instance.weights), bool)
+    for _ in range(ATTEMPTS):
+        if stop.reached() or ledger.closed[part]:
+            return
+        labels, cost = ledger.best(part), ledger.costs[part]
+        blocks = _blocks(instance, labels, knots)
+        bound, found, left = _solve_blocks(instance, labels, blocks, cost, options, stop)
+        ledger.record(part, Finding(found, instance.cost(found), bound, "blocks"))
+        if bound < cost * (1 - WITHIN_REACH):
+            return
+        # Edges that went unpaid, or whose payment changed a block's optimum, belong inside one.
+        first, second = instance.first, instance.second
+        regrouped = (labels[first] == labels[second]) != (found[first] == found[second])
+        upset = np.zeros(len(instance), bool)
+        upset[first[regrouped]] = upset[second[regrouped]] = True
+        unsettled = (left > ROUNDING * instance.weights) | upset[first] | upset[second]
+        knots |= unsettled & (instance.weights > 0)
 
+
+def _solve_blocks(
+    instance: Instance, labels: Ints, blocks: Ints, cost: float, options: Options, stop: Stop
+) -> tuple[float, Ints, Floats]:
+    """The bound, the blocks' best partitions, and the weights left unpaid between blocks."""
+    packing = partial(pack_between, instance, labels, blocks)
+    ((paid, left),) = run_all(lambda _, stop: packing(stop.flag), [None], stop)
+    if stop.reached():
+        return paid * (1 - ROUNDING), labels, left
     rest = replace(instance, weights=left)
-    inner = Ledger(rest.conflicts(rest.linked(blocks)), Grid(allowed_gap=ALLOWED_GAP / 2), labels)
+    found = rest.linked(blocks)
+    inner = Ledger(rest.conflicts(found), Grid(allowed_gap=ALLOWED_GAP / 2), labels)
     screen(inner, inner.open_up_to(LARGEST_SEARCHED), options, stop, None, proving=False)
     screen(inner, inner.open_up_to(LARGEST_SCREENED), options, stop, None, proving=True)
-    within_reach = paid + inner.costs.sum() >= ledger.grid.needed(ledger.costs[part])
     searched = inner.open_up_to(LARGEST_SEARCHED)
-    if not within_reach:
+    if paid + inner.costs.sum() < cost * (1 - WITHIN_REACH):  # no proof to be had, only a bound
         searched = [block for block in searched if inner.parts.counts[block] > LARGEST_SCREENED]
     search_all(inner, searched, options, stop, None, SEARCH_CYCLES)
+    unpaid = np.where(blocks[instance.first] != blocks[instance.second], left, 0)
     bound = (paid + inner.lower_bound()) * (1 - ROUNDING)
-    ledger.record(part, Finding(labels, math.inf, bound, "blocks"))
+    return bound, instance.linked(inner.laid_over(found)), unpaid
 
 
-def _blocks(instance: Instance, labels: Ints) -> Ints:
+def _blocks(instance: Instance, labels: Ints, knots: Bools) -> Ints:
     """Group clusters along their heaviest links, and cut up any that no search could take."""
     sizes = np.bincount(labels)
     ends = labels[instance.first], labels[instance.second]
@@ -72,7 +98,8 @@ def _blocks(instance: Instance, labels: Ints) -> Ints:
     keys, link = np.unique(keys, return_inverse=True)
     low, high = np.divmod(keys, len(sizes))
     density = np.bincount(link, instance.weights[crossing], len(keys)) / (sizes[low] * sizes[high])
-    order = np.argsort(-density, kind="stable")
+    knotted = np.bincount(link, knots[crossing], len(keys)) > 0
+    order = np.lexsort((-density, ~knotted))
     leader, total = list(range(len(sizes))), sizes.tolist()
 
     def find(cluster: int) -> int:
@@ -81,10 +108,11 @@ def _blocks(instance: Instance, labels: Ints) -> Ints:
             cluster = leader[cluster]
         return cluster
 
-    for a, b in zip(map(find, low[order].tolist()), map(find, high[order].tolist()), strict=True):
+    links = map(find, low[order].tolist()), map(find, high[order].tolist()), knotted[order].tolist()
+    for a, b, is_knot in zip(*links, strict=True):
         # A lone node has no edges of its own to pay with, so it may join a larger block.
         limit = LARGEST_SCREENED if min(total[a], total[b]) == 1 else BLOCK_NODES
-        if a != b and total[a] + total[b] <= limit:
+        if a != b and total[a] + total[b] <= (KNOT_NODES if is_knot else limit):
             leader[b], total[a] = a, total[a] + total[b]
     blocks = np.array([find(cluster) for cluster in range(len(sizes))], np.int32)[labels]
     for cluster in np.flatnonzero(sizes > LARGEST_SEARCHED):

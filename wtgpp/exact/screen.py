@@ -44,10 +44,10 @@ def screen(
 
     def work(batch: Ints, stop: Stop) -> None:
         if proving:
-            _prove(packed_weights, batch, books, plans, ledger.grid, options.seed, stop.flag)
+            _prove(packed_weights, batch, books, plans, ledger.grid, int(options.seed), stop.flag)
         else:
             paying = options.switches.packing and not options.certificate
-            _partition(packed_weights, batch, books, paying, options.seed, stop.flag)
+            _partition(packed_weights, batch, books, paying, int(options.seed), stop.flag)
         ledger.close(batch.tolist(), "ascent" if proving else "packing")
 
     filled = np.cumsum(whole.counts[chosen] ** 2 + 100) // PAIRS_PER_BATCH

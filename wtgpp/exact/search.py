@@ -47,7 +47,7 @@ class Search:
     def _start_over(self) -> None:
         weights, options = self.ledger.parts.instance(self.part).dense(), self.options
         table, x, pool = opening(weights, self.labels, self.cost)
-        settings = options.seed, options.switches, options.certificate
+        settings = int(options.seed), options.switches, options.certificate
         self.component = Component(table.weights, self.ledger.grid, *settings)
         root = Node(table, x, pool, np.arange(len(x), dtype=np.int32))
         if options.switches.twins and not options.certificate:
@@ -108,6 +108,8 @@ class Search:
     @property
     def is_over(self) -> bool:
         spent = self.cycles_left <= 0 or self.proof.entries > MOST_PROOF_ENTRIES
+        if self.options.certificate:  # the ledger may hold a bound from before a fresh start
+            return spent or self.proof.bound >= self.ledger.grid.needed(self.cost)
         return spent or bool(self.ledger.closed[self.part])
 
     def file_proof(self) -> None:

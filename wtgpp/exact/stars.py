@@ -12,11 +12,18 @@ VIOLATION = 1e-3
 MOST_USES = 4  # of one pair by one round's new rows, before it stops seeding more
 SPREAD = 0.3  # how much each use, up to three, counts against a leaf
 JITTER = 0.2
+SPARE_TRIES = 100  # for each centre; trying every seed in a large clique takes cubic time
 
 
 @fast_kernel
 def add_stars(
-    pool: Pool, x: Floats, per_centre: int, most_leaves: int, least_gain: float, rng: Ints
+    pool: Pool,
+    x: Floats,
+    per_centre: int,
+    most_leaves: int,
+    least_gain: float,
+    rng: Ints,
+    flag: Ints,
 ) -> None:
     """Append up to `per_centre` rows for each node. `x` has ones on its diagonal.
 
@@ -34,8 +41,8 @@ def add_stars(
         for node in range(n):
             near[untried] = node
             untried += (x[centre, node] > VIOLATION) & (node != centre)
-        last_row = rows + per_centre
-        while untried and rows < last_row:
+        last_row, left_untried = rows + per_centre, max(untried - per_centre - SPARE_TRIES, 0)
+        while untried > left_untried and rows < last_row and not flag[0]:
             pick = int(uniform(rng) * untried)
             untried -= 1
             first, near[pick] = near[pick], near[untried]

@@ -21,7 +21,9 @@ BARRED = 99.0
 
 
 @fast_kernel
-def add_variations(pool: Pool, x: Floats, tries: int, most_members: int, rng: Ints) -> None:
+def add_variations(
+    pool: Pool, x: Floats, tries: int, most_members: int, rng: Ints, flag: Ints
+) -> None:
     """Append up to `tries` new rows. `x` has ones on its diagonal."""
     n, seeds = len(x), pool.used[0]
     start, members, coefficients = pool.start, pool.members, pool.coefficients
@@ -39,6 +41,8 @@ def add_variations(pool: Pool, x: Floats, tries: int, most_members: int, rng: In
     moved, change = np.empty(STEPS, int32), np.empty(STEPS, float32)
     price, barred, rows = float32(MEMBER_PRICE), float32(BARRED), seeds
     for _ in range(tries if seeds else 0):
+        if flag[0]:
+            break
         seed = int(uniform(rng) * seeds)
         for node in range(n):
             b[node] = gain[node] = free_at[node] = 0

@@ -83,7 +83,9 @@ class Instance:
     def conflicts(self, components: Ints) -> "Parts":
         """Those of the `components` that are not cliques of positive pairs already."""
         counts = np.bincount(components)
-        edges = np.bincount(components[self.first[self.weights > 0]], minlength=len(counts))
+        owner = components[self.first]
+        inner = (self.weights > 0) & (owner == components[self.second])
+        edges = np.bincount(owner[inner], minlength=len(counts))
         return self.split(components, edges < counts * (counts - 1) // 2)
 
 

@@ -19,6 +19,7 @@ from wtgpp.model.similarities import Similarities
 
 MOST_OBJECTS_ALL_LINKED = 10_000  # when unlisted pairs are edges, each must be written out
 LARGEST_WEIGHT = 1e150  # sums of weights must not overflow
+SMALLEST_WEIGHT = 1e-250  # nor small shares of them underflow
 
 
 class Contraction(NamedTuple):
@@ -97,6 +98,8 @@ class Problem:
         weights = values - self.threshold
         weights[np.isinf(values)] = 0
         largest = max(weights.max(initial=0), -weights.min(initial=0))
+        if 0 < max(largest, -unlisted) < SMALLEST_WEIGHT:
+            raise InputError(f"all values are within {SMALLEST_WEIGHT:g} of the threshold: rescale")
         if largest > LARGEST_WEIGHT or LARGEST_WEIGHT < -unlisted < math.inf:
             raise InputError(
                 f"a similarity is more than {LARGEST_WEIGHT:g} from the threshold; "

@@ -141,6 +141,8 @@ class PMedian:
         """A bound on the whole of the node, from the ILP."""
         from wtgpp.prototypes.p_median_ilp import solve_ilp
 
+        if self.cost == 0:
+            return 0.0
         candidates, allowed = self._useful_pairs(node)
         scale = 1 / self.unit if self.unit and self.cost > 2**20 * self.unit else 2**20 / self.cost
         medoids, bound = solve_ilp(

@@ -154,11 +154,11 @@ def check(table: Dissimilarities, power: float, threads: int = 1) -> None:
     for rows in blocks(len(suspects), count // 16):
         _check_rows(table, suspects[rows], NOISE * typical)
     check_magnitude(float(from_right.max()), power)
+    check_magnitude(typical, power)
 
 
-def check_magnitude(total: float, power: float) -> None:
-    """`total` is a sum of distances at least as large as any one of them."""
-    if total and abs(np.log10(total) * power) > 280:
+def check_magnitude(distance: float, power: float) -> None:
+    if distance and abs(np.log10(distance) * power) > 280:
         raise InputError(f"these values to the power {power:g} do not fit a float: rescale them")
 
 
