@@ -3,6 +3,7 @@
 from wtgpp.evaluation.compare import compare
 from wtgpp.evaluation.compare_report import Comparison
 from wtgpp.evaluation.compare_tasks import Trial
+from wtgpp.evaluation.explanation import Explanation, explain
 from wtgpp.evaluation.generators import planted_partition, torn_object, uniform_random
 from wtgpp.evaluation.lemmas import LemmaReport, check_lemmas
 from wtgpp.io.distances import read_distances
@@ -20,7 +21,12 @@ from wtgpp.model.known import Known
 from wtgpp.model.result import Result, Status
 from wtgpp.model.scores import corrected_rand, f_measure
 from wtgpp.model.similarities import Similarities
+from wtgpp.plot.dendrogram import plot_dendrogram
+from wtgpp.plot.graph import plot_graph
+from wtgpp.plot.histogram import plot_histogram
+from wtgpp.plot.levels import plot_levels
 from wtgpp.plot.profile import performance_profile
+from wtgpp.plot.table import plot_table
 from wtgpp.prototypes.centres import centres
 from wtgpp.prototypes.medoids import medoids
 from wtgpp.prototypes.results import CentreResult, MedoidResult
@@ -39,6 +45,7 @@ __all__ = [
     "CentreResult",
     "Comparison",
     "Dissimilarities",
+    "Explanation",
     "Hierarchy",
     "InputError",
     "Known",
@@ -63,12 +70,18 @@ __all__ = [
     "compare",
     "corrected_rand",
     "edits",
+    "explain",
     "f_measure",
     "load",
     "medoids",
     "overlap",
     "performance_profile",
     "planted_partition",
+    "plot_dendrogram",
+    "plot_graph",
+    "plot_histogram",
+    "plot_levels",
+    "plot_table",
     "read",
     "read_distances",
     "read_gold",

@@ -11,6 +11,8 @@ import click
 
 COMMANDS = {
     "solve": "wtgpp.cli.solve:solve",
+    "explain": "wtgpp.cli.explain:explain",
+    "histogram": "wtgpp.cli.plots:histogram",
     "verify": "wtgpp.cli.verify:verify",
     "medoids": "wtgpp.cli.medoids:medoids",
     "centres": "wtgpp.cli.medoids:centres",

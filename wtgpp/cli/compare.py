@@ -3,17 +3,14 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
 import click
 
-from wtgpp.cli import options
+from wtgpp.cli import options, plots
 from wtgpp.cli.output import emit, emit_json, tell
-
-PICTURES = (".png", ".svg", ".pdf")
 
 
 @click.command()
@@ -49,7 +46,7 @@ PICTURES = (".png", ".svg", ".pdf")
 @options.reading_options
 @click.option("--cache", metavar="FOLDER", help="Keep optima here. [default: the user's cache]")
 @click.option("--no-cache", is_flag=True, help="Neither use nor keep stored optima.")
-@click.option("--plot", type=options.OutputPath(), help="Draw profiles as .png, .svg or .pdf.")
+@plots.plot_options("performance profiles")
 @click.option("--csv", "as_csv", is_flag=True, help="Write CSV, with a row for each run.")
 @options.json_option
 @options.output_option
@@ -63,7 +60,7 @@ def compare(
     reading: dict[str, Any],
     cache: str | None,
     no_cache: bool,
-    plot: str | None,
+    plot: dict[str, str],
     as_csv: bool,
     as_json: bool,
     output: str | None,
@@ -76,7 +73,7 @@ def compare(
     Optima are kept, so that after Ctrl-C the same command need not prove them again.
     """
     import wtgpp
-    from wtgpp.io.atomic import replacing, writing
+    from wtgpp.io.atomic import writing
     from wtgpp.io.delimited import write_csv
     from wtgpp.io.writing import output_format
 
@@ -87,10 +84,6 @@ def compare(
         raise click.UsageError("Give --csv or --json, not both.")
     if power is not None and not medoids:
         raise click.UsageError("--power is for medoid methods, which need -k.")
-    if plot and Path(plot).suffix.lower() not in PICTURES:
-        raise click.UsageError(f"The name of the plot must end in {', '.join(PICTURES)}.")
-    if plot and not find_spec("matplotlib"):
-        raise wtgpp.InputError("--plot needs matplotlib: pip install 'wtgpp[plot]'")
 
     instances = {file: _read(file, reading, medoids) for file in files}
     chosen = {
@@ -121,10 +114,7 @@ def compare(
     else:
         emit(comparison.table(), output)
     if plot:
-        from wtgpp.plot.profile import performance_profile
-
-        with replacing(plot) as draft:
-            performance_profile(comparison).savefig(draft, dpi=150)
+        plots.save(wtgpp.performance_profile(comparison), plot)
     tell(comparison.summary())
 
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wtgpp.cli import levels, options
+from wtgpp.cli import levels, options, plots
 from wtgpp.cli.output import emit, emit_json, progress_bar, tell
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 @options.constraint_options
 @options.reading_options
 @levels.format_option(levels.LEVEL_FORMATS + levels.TREE_FORMATS, "labels")
+@plots.plot_options("dendrogram", "levels", "histogram")
 @options.json_option
 @options.output_option
 def hierarchy(
@@ -43,6 +44,7 @@ def hierarchy(
     constraints: dict[str, Any],
     reading: dict[str, Any],
     output_format: str | None,
+    plot: dict[str, str],
     as_json: bool,
     output: str | None,
 ) -> None:
@@ -79,6 +81,8 @@ def hierarchy(
     else:
         wtgpp.write(built.at(cut), output, "json" if format == "json" else None)
     tell(built.summary() if format == "table" else repr(built))
+    if plot:
+        plots.save_levels(built, similarities, classes, plot)
 
 
 def _emit_hierarchy(built: "Hierarchy", format: str, output: str | None) -> None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wtgpp.cli import options
+from wtgpp.cli import options, plots
 from wtgpp.cli.output import emit_json, tell
 from wtgpp.prototypes import choices
 
@@ -51,6 +51,7 @@ def _reading(formats: tuple[str, ...], columns: str) -> options.Decorator:
 @options.running_options
 @_reading(choices.DISTANCE_FORMATS + choices.VISIT_FORMATS, "of a list of pairs, or of visits")
 @options.gold_option
+@plots.plot_options("table")
 @options.json_option
 @options.output_option
 def medoids(
@@ -60,6 +61,7 @@ def medoids(
     running: dict[str, Any],
     reading: dict[str, Any],
     gold: str | None,
+    plot: dict[str, str],
     as_json: bool,
     output: str | None,
     **settings: Any,
@@ -81,6 +83,8 @@ def medoids(
     result = wtgpp.medoids(table, **settings, **running)
     details = {"medoids": list(map(str, result.medoids)), "power": result.power}
     _report(result, details, classes, as_json, output)
+    if plot:
+        plots.save(wtgpp.plot_table(result, table), plot)
 
 
 @click.command()

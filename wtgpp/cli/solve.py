@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from wtgpp.cli import options
+from wtgpp.cli import options, plots
 from wtgpp.cli.output import emit_json, progress_bar, tell
 from wtgpp.io.formats import OUTPUTS
 
@@ -28,6 +28,7 @@ from wtgpp.io.formats import OUTPUTS
     type=click.Choice(list(OUTPUTS), case_sensitive=False),
     help="[default: from the extension of the output, or tsv]",
 )
+@plots.plot_options("table", "graph", "histogram")
 @options.json_option
 @options.output_option
 def solve(
@@ -41,6 +42,7 @@ def solve(
     certificate: str | None,
     write_ilp: str | None,
     output_format: str | None,
+    plot: dict[str, str],
     as_json: bool,
     output: str | None,
 ) -> None:
@@ -55,6 +57,8 @@ def solve(
     if as_json and output_format not in (None, "json"):
         raise click.UsageError(f"--json contradicts --output-format {output_format}.")
     output_format = writing.output_format(output, "json" if as_json else output_format, overlap)
+    if write_ilp and plot:
+        raise click.UsageError("--write-ilp does not solve, so there is nothing to plot.")
     similarities = wtgpp.read(file, **reading)
     if write_ilp:
         if not write_ilp.lower().endswith((".lp", ".mps")):
@@ -85,3 +89,8 @@ def solve(
     tell(result.summary())
     if extra:
         tell(extra.summary())
+    if plot and plot["kind"] == "histogram":
+        plots.save(wtgpp.plot_histogram(similarities, result.threshold), plot)
+    elif plot:
+        draw = wtgpp.plot_graph if plot["kind"] == "graph" else wtgpp.plot_table
+        plots.save(draw(result, similarities, missing=constraints["missing"]), plot)

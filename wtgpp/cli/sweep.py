@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from wtgpp.cli import levels, options
+from wtgpp.cli import levels, options, plots
 from wtgpp.cli.output import emit_json, progress_bar, tell
 
 
@@ -18,6 +18,7 @@ from wtgpp.cli.output import emit_json, progress_bar, tell
 @options.constraint_options
 @options.reading_options
 @levels.format_option(levels.LEVEL_FORMATS, "table")
+@plots.plot_options("levels", "histogram")
 @options.json_option
 @options.output_option
 def sweep(
@@ -30,6 +31,7 @@ def sweep(
     constraints: dict[str, Any],
     reading: dict[str, Any],
     output_format: str | None,
+    plot: dict[str, str],
     as_json: bool,
     output: str | None,
 ) -> None:
@@ -61,3 +63,5 @@ def sweep(
     else:
         levels.emit_levels(solved, format, output)
     tell(solved.summary())
+    if plot:
+        plots.save_levels(solved, similarities, classes, plot)

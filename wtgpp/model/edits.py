@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wtgpp.model.arrays import Floats, Ints
-from wtgpp.model.convert import as_similarities
 from wtgpp.model.errors import InputError
 from wtgpp.model.partitions import members
-from wtgpp.model.problem import pose
+from wtgpp.model.problem import Problem, pose
 from wtgpp.model.result import Clustering, Result
 
 KINDS = ("keep", "add", "delete")
@@ -29,17 +28,28 @@ class Edges(NamedTuple):
         return Edges(*(column[self.kinds != KEEP] for column in self))  # type: ignore[arg-type]
 
 
-def edges(result: Clustering, similarities: Any, missing: float | None = None) -> Edges:
+def problem_of(result: Clustering, similarities: Any, missing: float | None = None) -> Problem:
     """`similarities` and `missing` are those that the result was solved with."""
     if not isinstance(result, Result) or similarities is None:
         raise InputError("edits need the result of a solve, and its similarities (similarities=)")
-    table, labels = as_similarities(similarities), result.labels
+    problem = pose(similarities, result.threshold, missing=missing)
+    check_solves(result, problem)
+    return problem
+
+
+def check_solves(result: Result, problem: Problem) -> None:
+    table = problem.similarities
     if list(map(str, table.ids)) != list(map(str, result.ids)):
         raise InputError("these similarities have other ids than the result")
-    problem = pose(table, result.threshold, missing=missing)
-    if not np.isclose(problem.cost(labels), result.cost, rtol=1e-6, atol=0):
+    if table.signed(problem.threshold) != result.threshold:
+        raise InputError(f"the result is for another threshold, {result.threshold:.12g}")
+    if not np.isclose(problem.cost(result.labels), result.cost, rtol=1e-6, atol=0):
         raise InputError("the result has another cost on these similarities; is missing= the same?")
-    table, count = problem.similarities, np.int64(len(table))
+
+
+def edges(result: Clustering, similarities: Any, missing: float | None = None) -> Edges:
+    problem, labels = problem_of(result, similarities, missing), result.labels
+    table, count = problem.similarities, np.int64(len(labels))
     groups = [group for group in members(labels) if len(group) > 1]
     if sum(len(group) ** 2 for group in groups) > 2 * MOST_JOINED_PAIRS:
         raise InputError(f"edits are limited to {MOST_JOINED_PAIRS:,} pairs inside clusters")

@@ -36,3 +36,10 @@ def leaders(labels: Ints) -> Ints:
     """For each position, the first position with the same label."""
     _, first, compact = np.unique(labels, return_index=True, return_inverse=True)
     return first[compact].astype(np.int32)
+
+
+def overlay(one: Ints, other: Ints) -> Ints:
+    """The finest partition that cuts no cluster of either."""
+    everyone = np.arange(len(one), dtype=np.int32)
+    heads = np.concatenate([leaders(one), leaders(other)])
+    return connected_components(len(one), np.tile(everyone, 2), heads)

@@ -14,7 +14,7 @@ from wtgpp.model.convert import as_similarities
 from wtgpp.model.errors import InputError
 from wtgpp.model.instance import Instance
 from wtgpp.model.known import Known
-from wtgpp.model.partitions import connected_components, leaders
+from wtgpp.model.partitions import leaders, overlay
 from wtgpp.model.similarities import Similarities
 
 MOST_OBJECTS_ALL_LINKED = 10_000  # when unlisted pairs are edges, each must be written out
@@ -58,11 +58,7 @@ class Problem:
 
     def merging(self, labels: Ints) -> "Problem":
         """With each cluster of a feasible partition must-linked."""
-        everyone = np.arange(len(labels), dtype=np.int32)
-        heads = np.concatenate([leaders(labels), leaders(self.together)])
-        return replace(
-            self, together=connected_components(len(labels), np.tile(everyone, 2), heads)
-        )
+        return replace(self, together=overlay(labels, self.together))
 
     def inside(self, labels: Ints) -> "Problem":
         """With clusters confined to those of a feasible partition."""

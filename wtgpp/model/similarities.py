@@ -1,7 +1,7 @@
 """Objects and the similarities listed between them."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,6 +46,17 @@ class Similarities:
         if name not in self._positions:
             raise InputError(f"no object has the id {name!r}")
         return self._positions[name]
+
+    def among(self, positions: Ints) -> "Similarities":
+        """The table of only the objects at these ascending positions."""
+        place = np.full(len(self), -1, np.int32)
+        place[positions] = np.arange(len(positions))
+        first, second = place[self.first], place[self.second]
+        kept = (first >= 0) & (second >= 0)
+        ids = tuple(self.ids[position] for position in positions.tolist())
+        return replace(
+            self, ids=ids, first=first[kept], second=second[kept], values=self.values[kept]
+        )
 
     def to_numpy(self) -> Floats:
         """The full square table, with a zero diagonal."""

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from wtgpp.evaluation.compare_report import Comparison
+from wtgpp.plot.canvas import new_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -16,10 +17,9 @@ DASHES = ("-", "--", "-.", ":")
 
 def performance_profile(comparison: Comparison) -> "Figure":
     """For each method, the share of its runs that end within a gap, and within a time."""
-    from matplotlib.figure import Figure
+    figure = new_figure(10, 4)
     from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-    figure = Figure(figsize=(10, 4), layout="constrained")
     by_gap, by_time = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     gaps = [100 * run.gap for run in comparison.runs if 0 < run.gap < math.inf]
     times = [run.seconds for run in comparison.runs if run.seconds] or [1.0]

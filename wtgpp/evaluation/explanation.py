@@ -1,0 +1,216 @@
+"""Why two objects are together, or apart."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wtgpp.model.arrays import Ints
+from wtgpp.model.edits import check_solves
+from wtgpp.model.errors import InputError
+from wtgpp.model.limits import Stop
+from wtgpp.model.options import Options, Progress
+from wtgpp.model.partitions import overlay
+from wtgpp.model.problem import Problem, pose
+from wtgpp.model.result import SHOWN, Result, Status, counted
+from wtgpp.model.similarities import Similarities
+from wtgpp.solver import solve_problem
+from wtgpp.thresholds.levels import Printable, aligned, weakest
+from wtgpp.thresholds.planning import ROUNDING, KnownLike
+
+Group = tuple[Hashable, ...]
+
+
+class Mean(NamedTuple):
+    """An object's mean similarity, or distance, to the other members of a cluster."""
+
+    object: Hashable
+    cluster: int  # as numbered in the result
+    members: int  # not counting the object itself
+    mean: float | None  # None if it is alone there
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Explanation(Printable):
+    """Two objects in `result`, and the best partition found that treats them the other way."""
+
+    pair: tuple[Hashable, Hashable]
+    together: bool
+    value: float  # their similarity, or their distance
+    means: tuple[Mean, ...]
+    extra_cost: float  # of the opposite, over `result.cost`; inf if the constraints forbid it
+    extra_lower_bound: float
+    status: Status  # optimal only if both the result and the opposite are proven
+    instead: tuple[Group, ...]  # the clusters of the opposite that the result does not have
+    result: Result
+    distances: bool = False
+
+    def verdict(self) -> str:
+        """What the opposite would cost, and how sure that is."""
+        forcing = f"Forcing them {'apart' if self.together else 'together'}"
+        if math.isinf(self.extra_cost):
+            cause = "must-links join them" if self.together else "it would break a cannot-link"
+            return f"{forcing} is impossible: {cause}."
+        if self.extra_cost < 0:
+            return f"{forcing} costs {-self.extra_cost:.12g} less: this clustering is not optimal."
+        if self.status is Status.OPTIMAL:
+            if not self.extra_cost:
+                return f"{forcing} costs nothing more: both are optimal (proven)."
+            return f"{forcing} costs {self.extra_cost:.12g} more (proven)."
+        amount = f"between {self.extra_lower_bound:.12g} and {self.extra_cost:.12g}"
+        if self.extra_lower_bound == self.extra_cost:
+            amount = f"{self.extra_cost:.12g}"
+        doubt = "" if self.result.status is Status.OPTIMAL else " than this unproven clustering"
+        return f"{forcing} costs {amount} more{doubt} ({self.status})."
+
+    def __repr__(self) -> str:
+        measure = "distance" if self.distances else "similarity"
+        names = "object", "cluster", "other members", f"mean {measure}"
+        lines = [
+            f"{self.pair[0]} and {self.pair[1]} are {'together' if self.together else 'apart'} at "
+            f"threshold {self.result.threshold:.12g}; their {measure} is {self.value:.12g}.",
+            aligned([dict(zip(names, mean, strict=True)) for mean in self.means]),
+            self.verdict(),
+        ]
+        if self.instead:
+            lines.append("The clusters that would then be new:")
+            for cluster in self.instead[:SHOWN]:
+                rest = f" and {len(cluster) - SHOWN:,} more" if len(cluster) > SHOWN else ""
+                lines.append(f"  {', '.join(map(str, cluster[:SHOWN]))}{rest}")
+        if len(self.instead) > SHOWN:
+            lines.append(f"  and {counted(len(self.instead) - SHOWN, 'more cluster')}")
+        return "\n".join(lines)
+
+
+def explain(
+    similarities: Any,
+    threshold: float | None,
+    first: Hashable,
+    second: Hashable,
+    *,
+    result: Result | None = None,
+    method: str = "exact",
+    time_limit: float | None = None,
+    threads: int | None = None,
+    seed: int = 0,
+    missing: float | None = None,
+    upper_bound: float | None = None,
+    known: KnownLike = None,
+    client: Any = None,
+    progress: Callable[[Progress], None] | None = None,
+) -> Explanation:
+    """Say why two objects share a cluster, or do not, and what the opposite would cost.
+
+    Only the components of the two objects are solved again.
+
+    Args:
+        similarities: As for `solve`, like the options not listed here.
+        threshold: None for signed weights, or to take that of `result`.
+        first: The id of one object.
+        second: The id of the other.
+        result: The clustering to explain. By default, the one that `solve` gives.
+        time_limit: Seconds for both solves together.
+
+    >>> why = explain([[0, 9, 8], [9, 0, 1], [8, 1, 0]], 5, 0, 2)
+    >>> why.together, why.verdict()
+    (False, 'Forcing them together costs 1 more (proven).')
+    """
+    options = Options(method, threads, seed, client=client, progress=progress)
+    if threshold is None and isinstance(result, Result):
+        threshold = result.threshold
+    with Stop(time_limit) as stop:
+        problem = pose(
+            similarities, threshold, missing=missing, upper_bound=upper_bound, known=known
+        )
+        table = problem.similarities
+        pair = np.array([table.position(first), table.position(second)])
+        if pair[0] == pair[1]:
+            raise InputError(f"give two different objects, not {first!r} twice")
+        solved_here = result is None
+        if result is None:
+            result = solve_problem(problem, options, stop.within(stop.remaining / 2))
+        else:
+            check_solves(result, problem)
+            if not problem.allows(result.labels):
+                raise InputError("the result breaks these constraints")
+        labels = result.labels
+        extra, least, status, instead = _opposite(problem, labels, pair, options, stop)
+    if solved_here:  # a given result may have been optimal under other constraints
+        least = max(least, result.lower_bound - result.cost)
+    if extra < math.inf:
+        status = weakest([status, result.status])
+    rows = [_row(table, position) for position in pair]
+    return Explanation(
+        pair=(first, second),
+        together=bool(labels[pair[0]] == labels[pair[1]]),
+        value=table.signed(float(rows[0][pair[1]])),
+        means=tuple(
+            _mean(table, row, position, labels, cluster)
+            for position, row in zip(pair, rows, strict=True)
+            for cluster in dict.fromkeys(labels[pair].tolist())
+        ),
+        extra_cost=extra,
+        extra_lower_bound=min(least, extra),
+        status=Status.HEURISTIC if extra < 0 and status is Status.OPTIMAL else status,
+        instead=instead,
+        result=result,
+        distances=table.distances,
+    )
+
+
+def _opposite(
+    whole: Problem, labels: Ints, pair: Ints, options: Options, stop: Stop
+) -> tuple[float, float, Status, tuple[Group, ...]]:
+    """The extra cost of the opposite, a lower bound on that, its status and its new clusters."""
+    affected = _affected(whole, labels, pair)
+    problem, labels, pair = _among(whole, affected), labels[affected], affected.searchsorted(pair)
+    before, start, groups = problem.cost(labels), labels.copy(), problem.together[pair]
+    if labels[pair[0]] == labels[pair[1]]:
+        problem = replace(problem, apart=np.vstack([problem.apart, pair]))
+        start[problem.together == groups[0]] = labels.max() + 1
+    else:
+        moved = np.isin(problem.together, groups)
+        problem = problem.merging(np.where(moved, groups[0], problem.together))
+        start[moved] = labels.max() + 1
+    if not problem.allows(start):  # it joins nothing new but what the constraints demand
+        return math.inf, math.inf, Status.OPTIMAL, ()
+    found = solve_problem(problem, options, stop, start)
+    extra = 0.0 if math.isclose(found.cost, before, rel_tol=ROUNDING) else found.cost - before
+    old = set(replace(found, labels=np.unique(labels, return_inverse=True)[1]).clusters)
+    instead = tuple(cluster for cluster in found.clusters if cluster not in old)
+    return extra, extra - (found.cost - found.lower_bound), found.status, instead
+
+
+def _affected(problem: Problem, labels: Ints, pair: Ints) -> Ints:
+    """The objects that edges or clusters connect with the pair. Nothing else gains by moving."""
+    instance, node_of, _ = problem.contraction
+    reach = overlay(instance.linked()[node_of], labels)
+    return np.flatnonzero(np.isin(reach, reach[pair]))
+
+
+def _among(problem: Problem, positions: Ints) -> Problem:
+    apart = problem.apart[np.isin(problem.apart, positions).all(axis=1)]
+    return replace(
+        problem,
+        similarities=problem.similarities.among(positions),
+        together=np.unique(problem.together[positions], return_inverse=True)[1].astype(np.int32),
+        apart=positions.searchsorted(apart),
+    )
+
+
+def _row(table: Similarities, position: int) -> np.ndarray:
+    row = np.full(len(table), table.missing or 0.0)
+    for own, other in (table.first, table.second), (table.second, table.first):
+        listed = own == position
+        row[other[listed]] = table.values[listed]
+    return row
+
+
+def _mean(table: Similarities, row: np.ndarray, position: int, labels: Ints, cluster: int) -> Mean:
+    values = row[(labels == cluster) & (np.arange(len(row)) != position)]
+    if not len(values):
+        return Mean(table.ids[position], cluster, 0, None)
+    mean = -math.inf if values.min() == -math.inf else math.fsum(values) / len(values)
+    return Mean(table.ids[position], cluster, len(values), table.signed(mean))

@@ -1,0 +1,82 @@
+"""As much of a result as a picture can show, cluster after cluster."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wtgpp.model.arrays import Bools, Floats, Ints
+from wtgpp.model.edits import problem_of
+from wtgpp.model.partitions import largest_first, overlay
+from wtgpp.model.result import Clustering, counted
+
+DENSE_SHARE = 0.1  # of pairs that are listed; a sample of a sparser table would show no edges
+
+
+class Excerpt(NamedTuple):
+    ids: list[Hashable]
+    labels: Ints  # each cluster is one run, and so is each component
+    components: Ints
+    values: Floats  # square, in the input's own unit
+    distances: bool
+    title: str
+    edges: Bools | None = None  # square; None for a result that edits no graph
+
+    @property
+    def joined(self) -> Bools:
+        return (self.labels[:, None] == self.labels) & ~np.eye(len(self.labels), dtype=bool)
+
+
+def excerpt(result: Clustering, similarities: Any, missing: float | None, most: int) -> Excerpt:
+    """Components with edits come first, and larger ones before smaller."""
+    problem, labels = problem_of(result, similarities, missing), result.labels
+    table, whole = problem.similarities, problem.objects
+    components = largest_first(overlay(whole.linked(), labels))
+    edges = whole.weights > 0
+    inside = labels[whole.first] == labels[whole.second]
+    sizes = np.bincount(labels)
+    edited = np.zeros(components.max() + 1, bool)
+    edited[components[whole.first[edges & ~inside]]] = True
+    kept = np.bincount(labels[whole.first[edges & inside]], minlength=len(sizes))
+    edited[components[(kept < sizes * (sizes - 1) // 2)[labels]]] = True
+
+    order = np.lexsort((labels, components, ~edited[components]))
+    dense = len(table.values) >= DENSE_SHARE * (len(table.values) + table.unlisted_count)
+    shown = evenly(order, most) if dense else order[:most]
+    rank = np.argsort(np.argsort(shown))
+    values = table.among(np.sort(shown)).to_numpy()[np.ix_(rank, rank)]
+    linked = (values > problem.threshold) & ~np.eye(len(shown), dtype=bool)
+    threshold = table.signed(problem.threshold)
+    heading = (
+        f"{title(result)} at threshold {threshold:g}, cost {result.cost:.6g} ({result.status})"
+    )
+    return Excerpt(
+        [result.ids[position] for position in shown],
+        labels[shown],
+        components[shown],
+        0.0 - values if table.distances else values,
+        table.distances,
+        heading + left_out(len(shown), len(labels), sampled=dense),
+        linked,
+    )
+
+
+def evenly(order: Ints, most: int) -> Ints:
+    return order[np.linspace(0, len(order) - 1, min(most, len(order))).round().astype(int)]
+
+
+def title(result: Clustering) -> str:
+    clusters = counted(int(result.labels.max()) + 1, "cluster")
+    return f"{clusters} of {counted(len(result.ids), 'object')}"
+
+
+def left_out(shown: int, total: int, sampled: bool) -> str:
+    if shown == total:
+        return ""
+    return f"\nshowing {'an even sample of' if sampled else 'the first'} {shown:,} objects"
+
+
+def runs(labels: Ints) -> list[tuple[int, int]]:
+    """Where each run of one label begins and ends."""
+    cuts = (np.flatnonzero(np.diff(labels)) + 1).tolist()
+    return list(zip([0, *cuts], [*cuts, len(labels)], strict=True))
