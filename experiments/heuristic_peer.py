@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 
 Call = Callable[[], Any]
-MOST_DENSE = 3000  # all peers but leidenalg need every pair written out
 
 
 def leiden(n: int, pairs: Any, weights: Any, unlisted: float) -> Call:
@@ -73,6 +72,8 @@ def _square(n: int, pairs: Any, weights: Any, unlisted: float) -> Any:
 
 
 def _written_out(n: int, pairs: Any, weights: Any, unlisted: float) -> tuple[Any, Any]:
+    if not unlisted:
+        return pairs[weights != 0], weights[weights != 0]
     table = np.triu(_square(n, pairs, weights, unlisted))
     return np.argwhere(table), table[table != 0]
 
@@ -80,9 +81,11 @@ def _written_out(n: int, pairs: Any, weights: Any, unlisted: float) -> tuple[Any
 def _chszlablib_graph(n: int, pairs: Any, weights: Any, unlisted: float) -> Any:
     from chszlablib import Graph
 
-    table = _square(n, pairs, weights, unlisted)
-    starts = np.concatenate([[0], np.cumsum(np.count_nonzero(table, axis=1))])
-    return Graph.from_csr(starts, table.nonzero()[1], None, table[table != 0].astype(np.int64))
+    pairs, weights = _written_out(n, pairs, weights, unlisted)
+    tails, heads = np.concatenate([pairs, pairs[:, ::-1]]).T
+    order = np.lexsort((heads, tails))
+    starts = np.concatenate([[0], np.cumsum(np.bincount(tails, minlength=n))])
+    return Graph.from_csr(starts, heads[order], None, np.tile(weights, 2)[order].astype(np.int64))
 
 
 PEERS = {

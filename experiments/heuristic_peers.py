@@ -20,9 +20,23 @@ from experiments.heuristic_quality import solved, warm_up, write_table
 from wtgpp.model.instance import Instance
 from wtgpp.model.problem import pose
 
-INSTANCES = "w157 w167 exact179 zahn300 rand300-100 rand500-100 heur093 heur135 heur175 heur181"
+INSTANCES = "w157 w167 exact179 zahn300 rand300-100 rand500-100 heur093 heur135 heur175 grid"
+MOST_DENSE = 3000  # objects for which a peer gets every pair written out
 PATIENCE = 15  # seconds that a peer's process gets
 SHARES = 0, 1 / 64, 1 / 16, 1 / 8, 1 / 4, 0.35, 0.45, 1  # of the peer's time, as our limits
+
+
+def grid(side: int = 300, tile: int = 20) -> wtgpp.Similarities:
+    """A noisy image of square tiles: the kind of input that multicut solvers are made for."""
+    pixel = np.arange(side * side, dtype=np.int32).reshape(side, side)
+    first = np.concatenate([pixel[:, :-1], pixel[:-1], pixel[:-1, :-1]], axis=None)
+    second = np.concatenate([pixel[:, 1:], pixel[1:], pixel[1:, 1:]], axis=None)
+    order = np.lexsort((second, first))
+    first, second = first[order], second[order]
+    tile_of = (pixel // side // tile * side + pixel % side // tile).ravel()
+    signal = np.where(tile_of[first] == tile_of[second], 50, -50)
+    values = np.random.default_rng(0).normal(signal, 100).round()
+    return wtgpp.Similarities(tuple(range(side * side)), first, second, values, threshold=0.0)
 
 
 def run_peer(python: str, peer: str, instance: Instance) -> tuple[float, float] | None:
@@ -47,10 +61,11 @@ def race(data: Path, names: list[str], python: str) -> Iterator[str]:
     yield "| instance | peer | its cost | its s | our cost | our s | share of its time |"
     yield "|---|---|---|---|---|---|---|"
     for name in names:
-        table = wtgpp.read(next(data.rglob(f"{name}.*")))
+        table = grid() if name == "grid" else wtgpp.read(next(data.rglob(f"{name}.*")))
         instance = pose(table).objects
         for peer in heuristic_peer.PEERS:
-            if peer != "leidenalg" and len(instance) > heuristic_peer.MOST_DENSE:
+            needs_all = peer == "pycombo" or (peer != "leidenalg" and instance.unlisted)
+            if needs_all and len(instance) > MOST_DENSE:
                 continue
             if not (outcome := run_peer(python, peer, instance)):
                 yield f"| {name} | {peer} | | over {PATIENCE} | | | |"

@@ -13,8 +13,23 @@ from wtgpp.jit import kernel
 from wtgpp.model.arrays import Ints
 
 ROUNDING = 1e-13  # a gain counts when it exceeds this share of the node's attractions
+NEARLY = 0.8
 MOST_RUNS = 1000
-SHRINKING = 0.9  # when subclusters keep more than this share of the nodes, whole clusters are used
+SHRINKING = 0.9  # a level that keeps more than this share of the nodes is not worth building
+
+
+def agglomerate(graph: Graph, rng: Ints, flag: Ints) -> Ints:
+    """A first partition: contract the strongest pairs level by level, and move nodes on return.
+
+    Settling the surest pairs first matters where clusters are large and the weights are noisy.
+    """
+    n = len(graph.sizes)
+    pieces = compact(_strong_pairs(graph))
+    if flag[0] or pieces.max() >= SHRINKING * (n - 1):
+        return descend_levels(graph, singletons(n), rng, flag)
+    labels = agglomerate(contracted(graph, pieces), rng, flag)[pieces]
+    move_nodes(graph, labels, rng, flag)
+    return labels
 
 
 def descend_levels(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> Ints:
@@ -61,7 +76,10 @@ def _in_runs(count: int, rng: Ints) -> Ints:
 
 @kernel
 def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
-    """Move nodes to their best clusters until none gains. True if any moved."""
+    """Move each node to its best cluster, and again when a neighbour moves elsewhere.
+
+    True if any moved. Only False shows that none can gain, since sizes reach beyond neighbours.
+    """
     start, neighbour, bonus, sizes, unlisted = graph
     n = len(labels)
     order = _in_runs(n, rng)
@@ -73,11 +91,11 @@ def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
         empty[spare] = cluster
         spare += mass[cluster] == 0
     resting = np.zeros(n, np.bool_)
-    changed, everyone = False, True
-    while True:
+    changed, moved = False, True
+    while moved:
         moved = False
         for node in order:
-            if resting[node] and not everyone:
+            if resting[node]:
                 continue
             if flag[0]:
                 return changed
@@ -103,12 +121,9 @@ def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
                 empty[spare] = own
                 spare += mass[own] == 0
                 for edge in range(start[node], start[node + 1]):
-                    resting[neighbour[edge]] = False
+                    resting[neighbour[edge]] &= labels[neighbour[edge]] == target
             mass[target] += sizes[node]
-        # A change of size also reaches nodes that are no neighbours, so the last pass takes all.
-        if everyone and not moved:
-            return changed
-        everyone = not moved
+    return changed
 
 
 @kernel
@@ -134,4 +149,24 @@ def subclusters(graph: Graph, labels: Ints, rng: Ints) -> Ints:
             pull[piece] = 0.0
         mass[node] = 0.0
         mass[pieces[node]] += sizes[node]
+    return pieces
+
+
+@kernel
+def _strong_pairs(graph: Graph) -> Ints:
+    """Pair nodes with their strongest neighbours, if those have none much stronger."""
+    start, neighbour, bonus, sizes, unlisted = graph
+    n = len(sizes)
+    strongest, favourite, pieces = np.zeros(n), np.empty(n, np.int32), np.empty(n, np.int32)
+    for u in range(n):
+        favourite[u] = pieces[u] = u
+        for edge in range(start[u], start[u + 1]):
+            weight = bonus[edge] + unlisted * sizes[u] * sizes[neighbour[edge]]
+            if weight > strongest[u]:
+                strongest[u], favourite[u] = weight, neighbour[edge]
+    taken = np.zeros(n, np.bool_)
+    for u in range(n):
+        v = favourite[u]
+        if not taken[u] and not taken[v] and strongest[u] >= NEARLY * strongest[v]:
+            taken[u], taken[v], pieces[u] = True, True, v
     return pieces

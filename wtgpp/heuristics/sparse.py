@@ -10,7 +10,7 @@ import numpy as np
 from wtgpp.heuristics.crossover import common_pieces, crossed
 from wtgpp.heuristics.graph import Graph, contracted, graph_of
 from wtgpp.heuristics.labels import compact, projected, singletons
-from wtgpp.heuristics.multilevel import descend_levels, settle
+from wtgpp.heuristics.multilevel import agglomerate, descend_levels, settle
 from wtgpp.heuristics.rng import exponentials, seeded
 from wtgpp.heuristics.sparse_annealing import Annealing
 from wtgpp.model.arrays import Ints
@@ -27,7 +27,8 @@ ENOUGH_SWEEPS, ENOUGH_VISITS, WORTHWHILE = SHORT * GROWTH**3, 1e8, 1e-3
 # Hot runs reshape the dense cores. Cool ones leave them be, and spend their sweeps on the fringe.
 LONG_RATES = (0.07, 0.2, 0.12, 0.03, 0.2, 0.1, 0.03, 0.25)
 LAST_RATE = 0.025
-SHORT_RATES = (0.2, 0.05, 0.3, 0.1)
+AFRESH = 0.01  # a run this cool starts from a new descent: what freezes wrongly does so each time
+SHORT_RATES = (0.1, 0.3, AFRESH, 0.2, 0.05, AFRESH)
 SMALL = 1000  # nodes in a component
 STAGE = 8  # sweeps between looks at the clock
 
@@ -45,7 +46,7 @@ class SparseSearch:
         self._rank[np.argsort(np.diff(graph.start), kind="stable")] = singletons(n)
         self._graph = graph = contracted(graph, self._rank)
         self._rng, self._noise, self._overtime = seeded(seed), exponentials(n, seed), overtime
-        labels = descend_levels(graph, singletons(n), self._rng, overtime)
+        labels = agglomerate(graph, self._rng, overtime)
         if start is not None and not overtime[0]:
             given = descend_levels(graph, projected(start, self._rank), self._rng, overtime)
             labels, _ = crossed(graph, labels, given)
@@ -53,7 +54,7 @@ class SparseSearch:
             labels = projected(start, self._rank)
         self._labels = settle(graph, labels, self._rng, overtime)
         self._cost = instance.cost(self.labels)
-        self._largest = largest
+        self._instance, self._largest = instance, largest
         self._length = SHORT
         self._rounds = self._runs = self._idle = 0
         self._sweep_seconds = self._finish_seconds = 0.0
@@ -67,6 +68,9 @@ class SparseSearch:
     def advance(self, seconds: float, stop: Stop) -> None:
         """One more round. The last one that fits in `seconds` is stretched to fill them."""
         timer = stop.within(seconds)
+        if not self._rounds:
+            self._labels = self._descended(self._labels, stop)
+            self._cost = self._instance.cost(self.labels)
         length, rate = self._length, LONG_RATES[self._rounds % len(LONG_RATES)]
         spare = 0.85 * seconds - 2 * self._finish_seconds
         fitted = length < LONGEST and (1 + GROWTH / 2) * length * self._sweep_seconds > spare > 0
@@ -109,6 +113,8 @@ class SparseSearch:
         graph, old, rng, overtime = self._graph, self._labels, self._rng, self._overtime
         timer = stop.within(None)
         new = old.copy()
+        if rate == AFRESH:
+            new = descend_levels(graph, singletons(len(old)), rng, overtime)
         annealing = Annealing(graph, new, rate, self._noise, rng, stop.flag)
         stage = max(STAGE, sweeps // 64) if seconds else sweeps // 6
         done, share = 0, 0.0
@@ -122,7 +128,7 @@ class SparseSearch:
             share = max(share, timer.elapsed / seconds) if seconds else ahead
         annealed = timer.elapsed
 
-        new = descend_levels(graph, new, rng, overtime)
+        new = self._descended(new, stop)
         if overtime[0]:
             return 0.0
         pieces = common_pieces(graph, old, new)
@@ -138,6 +144,14 @@ class SparseSearch:
         self._labels = labels[pieces]
         self._finish_seconds = timer.elapsed - annealed
         return gain
+
+    def _descended(self, labels: Ints, stop: Stop) -> Ints:
+        """Pass through the levels, and again while that gains much."""
+        while True:
+            trial = descend_levels(self._graph, labels, self._rng, self._overtime)
+            labels, gain = crossed(self._graph, labels, trial)
+            if gain <= WORTHWHILE * self._cost or stop.reached():
+                return labels
 
     def _kicked(self, graph: Graph, labels: Ints, stop: Stop) -> Ints:
         trial = compact(labels)
