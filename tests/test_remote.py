@@ -87,6 +87,13 @@ def test_components_give_the_local_result(client, table, settings):
     assert tasks_run(client) >= before + 3
 
 
+def test_an_oversize_component_gives_the_local_result(client):
+    table = wtgpp.planted_partition(3000, 150, 0.22, strays=20, seed=1)
+    there = wtgpp.solve(table, client=client)
+    assert essence(there) == essence(wtgpp.solve(table))
+    assert "blocks" in there.closed_by
+
+
 def test_tiny_components_share_tasks(client):
     chains = [(f"{n}a", f"{n}{end}", 15) for n in range(2000) for end in "bc"]
     before = tasks_run(client)
@@ -191,9 +198,10 @@ def test_no_scheduler_and_no_dask_are_one_line_errors(monkeypatch):
         closed.bind(("127.0.0.1", 0))
         line = ["solve", "unread.tsv", "--scheduler", f"127.0.0.1:{closed.getsockname()[1]}"]
         refused = CliRunner().invoke(cli, line)
+        malformed = CliRunner().invoke(cli, [*line[:-1], "nonsense://"])
         monkeypatch.setattr(remote, "find_spec", lambda _: None)
         lacking = CliRunner().invoke(cli, line)
-    assert refused.exit_code == lacking.exit_code == 2
+    assert refused.exit_code == malformed.exit_code == lacking.exit_code == 2
     assert "no Dask scheduler answers" in refused.stderr
     assert lacking.stderr == "wtgpp: --scheduler needs Dask: pip install 'wtgpp[dask]'\n"
     with pytest.raises(wtgpp.InputError, match="must be a dask"):

@@ -38,8 +38,10 @@ def connected(address: str) -> Iterator[Any]:
     if not find_spec("distributed"):
         raise InputError("--scheduler needs Dask: pip install 'wtgpp[dask]'")
     from distributed import Client
+    from distributed.comm import get_address_host_port
 
     try:
+        get_address_host_port(address)  # a client takes long to refuse a malformed address
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"no Dask scheduler answers at {address!r}: {error}") from None

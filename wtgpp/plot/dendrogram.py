@@ -33,7 +33,8 @@ def plot_dendrogram(hierarchy: Hierarchy) -> "Figure":
     order = np.lexsort([level.labels for level in levels])
     coarsest = levels[-1].labels[order]
     whole = int(coarsest.searchsorted(coarsest[min(MOST_OBJECTS, len(order)) - 1], "right"))
-    shown = evenly(order[:whole], MOST_OBJECTS)
+    sampled = whole > 2 * MOST_OBJECTS  # or all that is shown would be a corner of one cluster
+    shown = evenly(order, MOST_OBJECTS) if sampled else order[:MOST_OBJECTS]
     coloured = hierarchy.best or levels[-1]
     classes = coloured.labels[shown]
     hues = np.cumsum(np.diff(classes, prepend=classes[0]) != 0)
@@ -72,7 +73,7 @@ def plot_dendrogram(hierarchy: Hierarchy) -> "Figure":
         axes.set_xticks(hierarchy.thresholds, [f"{at:g}" for at in hierarchy.thresholds])
     heading = f"{hierarchy.direction.capitalize()} hierarchy of {counted(len(order), 'object')}"
     heading += f" ({hierarchy.status})" if hierarchy.status != "optimal" else ""
-    axes.set_title(heading + left_out(len(shown), len(order), sampled=whole > 2 * MOST_OBJECTS))
+    axes.set_title(heading + left_out(len(shown), len(order), sampled))
     axes.set(xlim=(root, levels[0].threshold + step), ylim=(len(shown), -1), xlabel="Threshold")
     axes.yaxis.tick_right()
     canvas.name_ticks(axes.yaxis, [hierarchy.ids[position] for position in shown])

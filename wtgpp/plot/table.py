@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from wtgpp.model.arrays import Bools
+from wtgpp.model.arrays import Bools, Floats
 from wtgpp.model.errors import InputError
 from wtgpp.model.result import Clustering
 from wtgpp.plot import canvas
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MOST_OBJECTS = 2_000
 MOST_MARKS = 400  # along one side; a mark then covers several cells, so that no edit fades away
+FAINTEST = 0.4
 MOST_WRITTEN = 14  # objects, for values to be written into the cells
 
 
@@ -28,7 +29,7 @@ def plot_table(result: Clustering, similarities: Any, *, missing: float | None =
     """
     figure = canvas.new_figure(8, 7.4)
     from matplotlib import colormaps
-    from matplotlib.colors import ListedColormap, to_rgba
+    from matplotlib.colors import ListedColormap, to_rgb
     from matplotlib.patches import Patch, Rectangle
 
     if isinstance(result, MedoidResult):
@@ -54,7 +55,7 @@ def plot_table(result: Clustering, similarities: Any, *, missing: float | None =
             cells = np.triu(edited)
             marks, side = _pooled(cells)
             box = -0.5, side - 0.5, side - 0.5, -0.5
-            pixels = (marks[..., None] * np.array(to_rgba(colour))).astype(np.float32)
+            pixels = np.dstack([np.full((*marks.shape, 3), to_rgb(colour)), marks])
             axes.imshow(pixels, extent=box, interpolation="nearest")
             handles.append(Patch(color=colour, label=f"{cells.sum():,} {name}"))
             dark |= cells
@@ -85,9 +86,10 @@ def _of_medoids(result: MedoidResult, distances: Any) -> Excerpt:
     return Excerpt([table.ids[at] for at in shown], labels, labels, values, True, heading)
 
 
-def _pooled(cells: Bools) -> tuple[Bools, int]:
-    """Whether each square of cells holds a mark, and how many cells the squares span in all."""
+def _pooled(cells: Bools) -> tuple[Floats, int]:
+    """The opacity of each square of cells, by its share of edits, and the cells spanned in all."""
     step = -(-len(cells) // MOST_MARKS)
     starts = np.arange(0, len(cells), step)
-    rows = np.logical_or.reduceat(cells, starts, axis=0)
-    return np.logical_or.reduceat(rows, starts, axis=1), len(starts) * step
+    rows = np.add.reduceat(cells, starts, axis=0, dtype=np.int32)
+    share = np.add.reduceat(rows, starts, axis=1) / step**2
+    return np.where(share > 0, FAINTEST + (1 - FAINTEST) * share, 0), len(starts) * step
