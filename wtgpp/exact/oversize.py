@@ -12,6 +12,8 @@ from wtgpp.exact.packing import pack_between
 from wtgpp.exact.screen import LARGEST_SCREENED, screen
 from wtgpp.exact.search import LARGEST_SEARCHED, search_all
 from wtgpp.heuristics import run as run_heuristic
+from wtgpp.heuristics.crossover import crossed
+from wtgpp.heuristics.graph import graph_of
 from wtgpp.model.arrays import Bools, Floats, Ints
 from wtgpp.model.instance import Instance
 from wtgpp.model.limits import Stop
@@ -21,7 +23,7 @@ from wtgpp.parallel import run_all
 HEURISTIC_SHARE = 0.5  # of the time that is left, at most
 BLOCK_NODES = 60  # clusters are grouped up to this size
 KNOT_NODES = 500  # and up to this, where an attempt has shown that they must stay together
-ATTEMPTS = 4
+ATTEMPTS = 6
 WITHIN_REACH = 0.01  # a gap that further attempts may close
 SEARCH_CYCLES = 6
 ROUNDING = 1e-9
@@ -48,23 +50,30 @@ def partition_oversize(ledger: Ledger, parts: list[int], options: Options, stop:
 def bound_oversize(ledger: Ledger, part: int, options: Options, stop: Stop) -> None:
     """Where families are joined only by stray edges, this bound is a proof."""
     instance = ledger.parts.instance(part)
-    knots = np.zeros(len(instance.weights), bool)
+    graph, knots = graph_of(instance.finite()), np.zeros(len(instance.weights), bool)
     for _ in range(ATTEMPTS):
         if stop.reached() or ledger.closed[part]:
             return
         labels, cost = ledger.best(part), ledger.costs[part]
         blocks = _blocks(instance, labels, knots)
-        bound, found, left = _solve_blocks(instance, labels, blocks, cost, options, stop)
-        ledger.record(part, Finding(found, instance.cost(found), bound, "blocks"))
+        bound, found, unpaid = _solve_blocks(instance, labels, blocks, cost, options, stop)
+        best = labels if stop.reached() else instance.linked(crossed(graph, labels, found)[0])
+        ledger.record(part, Finding(best, instance.cost(best), bound, "blocks"))
         if bound < cost * (1 - WITHIN_REACH):
             return
-        # Edges that went unpaid, or whose payment changed a block's optimum, belong inside one.
-        first, second = instance.first, instance.second
-        regrouped = (labels[first] == labels[second]) != (found[first] == found[second])
-        upset = np.zeros(len(instance), bool)
-        upset[first[regrouped]] = upset[second[regrouped]] = True
-        unsettled = (left > ROUNDING * instance.weights) | upset[first] | upset[second]
-        knots |= unsettled & (instance.weights > 0)
+        # Edges that went unpaid belong inside a block. So do those whose payment changed a
+        # block's optimum, unless the change was simply a better partition.
+        knots |= (unpaid > ROUNDING * instance.weights) & (instance.weights > 0)
+        knots |= _edges_of_movers(instance, best, found)
+
+
+def _edges_of_movers(instance: Instance, before: Ints, after: Ints) -> Bools:
+    """The positive pairs of the nodes that have gained or lost a neighbour."""
+    first, second, positive = instance.first, instance.second, instance.weights > 0
+    changed = positive & ((before[first] == before[second]) != (after[first] == after[second]))
+    mover = np.zeros(len(instance), bool)
+    mover[first[changed]] = mover[second[changed]] = True
+    return positive & (mover[first] | mover[second])
 
 
 def _solve_blocks(
@@ -110,9 +119,11 @@ def _blocks(instance: Instance, labels: Ints, knots: Bools) -> Ints:
 
     links = map(find, low[order].tolist()), map(find, high[order].tolist()), knotted[order].tolist()
     for a, b, is_knot in zip(*links, strict=True):
-        # A lone node has no edges of its own to pay with, so it may join a larger block.
-        limit = LARGEST_SCREENED if min(total[a], total[b]) == 1 else BLOCK_NODES
-        if a != b and total[a] + total[b] <= (KNOT_NODES if is_knot else limit):
+        smaller, larger = sorted((total[a], total[b]))
+        limit = KNOT_NODES if is_knot else BLOCK_NODES
+        if smaller == 1:  # a lone node has no edges of its own to pay with, so it may join more
+            limit = LARGEST_SEARCHED if is_knot or larger > LARGEST_SCREENED else LARGEST_SCREENED
+        if a != b and smaller + larger <= limit:
             leader[b], total[a] = a, total[a] + total[b]
     blocks = np.array([find(cluster) for cluster in range(len(sizes))], np.int32)[labels]
     for cluster in np.flatnonzero(sizes > LARGEST_SEARCHED):

@@ -57,10 +57,10 @@ def _pack(
             # first pays a share by cluster size, and the second the rest, with any edges it can.
             degree = start[u + 1] - start[u]
             for attempt in range(2 if u < v else 1):
-                wanted = left[edge] * (1.0 if u < v else mates[u] / (mates[u] + mates[v] + 1e-9))
+                wanted = left[edge] * (1.0 if u < v else mates[u] / max(mates[u] + mates[v], 1))
                 offered, count = 0.0, 0
-                for turn in range(min(degree, WINDOW) if wanted > 0 else 0):
-                    partner = start[u] + (slot + turn) % degree
+                begin = start[u] + slot % max(degree - WINDOW + 1, 1)
+                for partner in range(begin, begin + min(degree, WINDOW) * (wanted > 0)):
                     k = neighbours[partner]
                     suitable = blocks[k] != blocks[u] if attempt else labels[k] == labels[u]
                     if suitable and blocks[k] != blocks[v] and left[pairs[partner]] > 0:
