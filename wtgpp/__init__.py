@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from wtgpp.api import *  # noqa: F403
 
+__version__ = "0.1.0"
+
 
 def __getattr__(name: str) -> Any:
     api = import_module("wtgpp.api")

@@ -10,9 +10,9 @@ from wtgpp.io.distances import read_distances
 from wtgpp.io.frames import edits, to_frame
 from wtgpp.io.gold import read_gold
 from wtgpp.io.known import read_known
+from wtgpp.io.loading import load
 from wtgpp.io.matrix import read_table
 from wtgpp.io.reading import read
-from wtgpp.io.stored import load
 from wtgpp.io.visits import read_visits
 from wtgpp.io.writing import write
 from wtgpp.model.convert import as_similarities

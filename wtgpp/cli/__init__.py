@@ -9,6 +9,8 @@ from typing import Any, NoReturn
 
 import click
 
+from wtgpp import __version__
+
 COMMANDS = {
     "solve": "wtgpp.cli.solve:solve",
     "explain": "wtgpp.cli.explain:explain",
@@ -61,7 +63,7 @@ def _fail(message: str, status: int = BAD_INPUT) -> NoReturn:
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name="wtgpp", message="wtgpp %(version)s")
+@click.version_option(__version__, message="wtgpp %(version)s")
 def cli() -> None:
     """Transitivity Clustering, solved exactly: similarities in, a proven clustering out."""
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wtgpp.cli import levels, options
+from wtgpp.cli import options
 from wtgpp.cli.output import emit, emit_json, progress_bar, tell
 
 if TYPE_CHECKING:
@@ -42,12 +42,15 @@ def explain(
     import wtgpp
 
     given = wtgpp.load(result) if result else None
+    if given is not None and not isinstance(given, wtgpp.Result):
+        kind = type(given).__name__
+        raise wtgpp.InputError(f"{result}: this holds a {kind}, not the result at one threshold")
     similarities = wtgpp.read(file, **reading)
     with progress_bar() as progress:
         why = wtgpp.explain(
             similarities, result=given, progress=progress, **settings, **constraints, **running
         )
-    if levels.chosen_format(None, as_json, output, "text") == "json":
+    if options.wants_json(as_json, output):
         emit_json(_document(why), output)
     else:
         emit(repr(why), output)

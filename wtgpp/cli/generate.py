@@ -1,6 +1,6 @@
 """`wtgpp generate`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
@@ -41,10 +41,11 @@ def planted(
 ) -> None:
     """Similarity 1 inside clusters and 0 between, plus noise."""
     import wtgpp
+    from wtgpp.io.tables import write_rows
 
     table = wtgpp.planted_partition(objects, clusters, noise, strays=strays, seed=seed)
     if gold:
-        _write_rows(table.gold.items(), gold)
+        write_rows(table.gold.items(), gold)
     _write(table, output)
 
 
@@ -72,7 +73,9 @@ def torn(u: int, w: int, output: str | None) -> None:
 
 
 def _write(table: "Similarities", output: str | None) -> None:
-    _write_rows(_pair_rows(table), output)
+    from wtgpp.io.tables import write_rows
+
+    write_rows(_pair_rows(table), output)
     tell(f"{len(table):,} objects and {len(table.values):,} pairs, for -t {table.threshold:g}")
 
 
@@ -88,12 +91,3 @@ def _pair_rows(table: "Similarities") -> Iterator[tuple[object, ...]]:
     lonely = np.ones(len(table), bool)
     lonely[table.first] = lonely[table.second] = False
     yield from ((name(place), name(place), 1) for place in np.flatnonzero(lonely))
-
-
-def _write_rows(rows: Iterable[tuple[object, ...]], output: str | None) -> None:
-    from wtgpp.io.atomic import writing
-    from wtgpp.io.delimited import write_csv, write_tsv
-    from wtgpp.io.writing import output_format
-
-    with writing(output) as stream:
-        (write_csv if output_format(output) == "csv" else write_tsv)(stream, rows)

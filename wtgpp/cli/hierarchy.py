@@ -1,15 +1,13 @@
 """`wtgpp hierarchy`."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from wtgpp.cli import levels, options, plots
-from wtgpp.cli.output import emit, emit_json, progress_bar, tell
-
-if TYPE_CHECKING:
-    from wtgpp.thresholds.hierarchy import Hierarchy
+from wtgpp.cli.output import progress_bar, tell
+from wtgpp.io.formats import LEVEL_OUTPUTS, TREE_OUTPUTS
 
 
 @click.command()
@@ -28,7 +26,7 @@ if TYPE_CHECKING:
 @options.spreading_options
 @options.constraint_options
 @options.reading_options
-@levels.format_option(levels.LEVEL_FORMATS + levels.TREE_FORMATS, "labels")
+@options.format_option(LEVEL_OUTPUTS + TREE_OUTPUTS, "labels")
 @plots.plot_options("dendrogram", "levels", "histogram")
 @options.json_option
 @options.output_option
@@ -53,10 +51,11 @@ def hierarchy(
     The result is a line for each object, with its cluster at each threshold.
     """
     import wtgpp
+    from wtgpp.io.levels import levels_format
     from wtgpp.thresholds.hierarchy import level_to_cut
     from wtgpp.thresholds.ranges import as_thresholds
 
-    format = levels.chosen_format(output_format, as_json, output, "labels")
+    format = levels_format(output, options.named_format(output_format, as_json), tree=True)
     if enforce_mean and direction == "top-down":
         raise click.UsageError("--enforce-mean is for bottom-up; top-down keeps that mean anyway.")
     if cut is not None and format not in ("labels", "json"):
@@ -77,24 +76,9 @@ def hierarchy(
             **running,
         )
     if cut is None:
-        _emit_hierarchy(built, format, output)
+        wtgpp.write(built, output, format)
     else:
         wtgpp.write(built.at(cut), output, "json" if format == "json" else None)
     tell(built.summary() if format == "table" else repr(built))
     if plot:
         plots.save_levels(built, similarities, classes, plot)
-
-
-def _emit_hierarchy(built: "Hierarchy", format: str, output: str | None) -> None:
-    if format == "json":
-        emit_json(levels.levels_document(built, direction=built.direction), output)
-    elif format == "newick":
-        emit(built.to_newick(), output)
-    elif format == "linkage":
-        levels.emit_rows(built.to_linkage().tolist(), output)
-    elif format == "graphml":
-        import networkx
-
-        emit("\n".join(networkx.generate_graphml(built.to_networkx())), output)
-    else:
-        levels.emit_levels(built, format, output)

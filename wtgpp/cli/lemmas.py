@@ -42,6 +42,7 @@ def lemmas(
     witness. A failing clause is a finding, so the exit status stays 0.
     """
     import wtgpp
+    from wtgpp.io.tables import write_records
 
     similarities, given = levels.read_inputs(file, partition, reading)
     with progress_bar("levels") as progress:
@@ -55,11 +56,11 @@ def lemmas(
             **constraints,
             **running,
         )
-    if levels.chosen_format(None, as_json, output, "table") == "json":
+    if options.wants_json(as_json, output):
         outcome = {"holds": report.holds, "status": report.status, "notes": report.notes}
         emit_json(outcome | {"checks": list(map(_check_document, report))}, output)
     else:
-        levels.emit_records(report.rows(), output)
+        write_records(report.rows(), output)
     tell(report.summary())
 
 

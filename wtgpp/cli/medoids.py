@@ -1,15 +1,14 @@
 """`wtgpp medoids`, `wtgpp centres` and `wtgpp usage`: the commands of dynamic clustering."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from wtgpp.cli import options, plots
-from wtgpp.cli.output import emit_json, tell
+from wtgpp.cli.output import emit_partition, tell
 from wtgpp.prototypes import choices
 
-if TYPE_CHECKING:
-    from wtgpp.prototypes.results import CentreResult, MedoidResult
+OUTPUTS = ("tsv", "csv", "json", "clusters")
 
 
 def _choice(name: str, values: tuple[str, ...], help: str, default: bool = True) -> Any:
@@ -51,6 +50,7 @@ def _reading(formats: tuple[str, ...], columns: str) -> options.Decorator:
 @options.running_options
 @_reading(choices.DISTANCE_FORMATS + choices.VISIT_FORMATS, "of a list of pairs, or of visits")
 @options.gold_option
+@options.format_option(OUTPUTS, "tsv")
 @plots.plot_options("table")
 @options.json_option
 @options.output_option
@@ -61,6 +61,7 @@ def medoids(
     running: dict[str, Any],
     reading: dict[str, Any],
     gold: str | None,
+    output_format: str | None,
     plot: dict[str, str],
     as_json: bool,
     output: str | None,
@@ -73,16 +74,16 @@ def medoids(
     """
     import wtgpp
 
+    format = _format(output_format, as_json, output)
     if measure:
         table = wtgpp.read_visits(file, **reading).frequent(min_visits).dissimilarities(measure)
     elif min_visits or reading["format"] in choices.VISIT_FORMATS:
         raise click.UsageError("Visits need a --measure.")
     else:
         table = wtgpp.read_distances(file, **reading)
-    classes = _classes(gold, table.ids, reading)
+    classes = options.matched_gold(gold, table.ids, reading)
     result = wtgpp.medoids(table, **settings, **running)
-    details = {"medoids": list(map(str, result.medoids)), "power": result.power}
-    _report(result, details, classes, as_json, output)
+    emit_partition(result, classes, output, format)
     if plot:
         plots.save(wtgpp.plot_table(result, table), plot)
 
@@ -96,6 +97,7 @@ def medoids(
 @options.running_options
 @_reading((), "the variables to use")
 @options.gold_option
+@options.format_option(OUTPUTS, "tsv")
 @options.json_option
 @options.output_option
 def centres(
@@ -103,6 +105,7 @@ def centres(
     running: dict[str, Any],
     reading: dict[str, Any],
     gold: str | None,
+    output_format: str | None,
     as_json: bool,
     output: str | None,
     **settings: Any,
@@ -113,10 +116,11 @@ def centres(
     """
     import wtgpp
 
+    format = _format(output_format, as_json, output)
     table = wtgpp.read_table(file, **reading)
-    classes = _classes(gold, table.ids, reading)
+    classes = options.matched_gold(gold, table.ids, reading)
     result = wtgpp.centres(table, **settings, **running)
-    _report(result, {"centres": result.centres}, classes, as_json, output)
+    emit_partition(result, classes, output, format)
 
 
 @click.command()
@@ -139,44 +143,19 @@ def usage(
     FILE is a table of visit and page, or has one path on each line; - is standard input.
     """
     import wtgpp
-    from wtgpp.io.atomic import writing
-    from wtgpp.io.delimited import write_csv, write_tsv
+    from wtgpp.io.tables import write_rows
     from wtgpp.io.visits import distance_rows, similarity_rows
-    from wtgpp.io.writing import output_format
 
     visits = wtgpp.read_visits(file, **reading).frequent(min_visits)
     rows = (distance_rows if distances else similarity_rows)(visits, measure)
-    with writing(output) as stream:
-        (write_csv if output_format(output) == "csv" else write_tsv)(stream, rows)
+    write_rows(rows, output)
     tell("\n".join([visits.summary(), *visits.notes]))
 
 
-def _classes(gold: str | None, ids: tuple[Any, ...], reading: dict[str, Any]) -> Any:
-    """The gold standard, read before the work so that a fault in it loses nothing."""
-    import wtgpp
-    from wtgpp.model.scores import match_gold
+def _format(named: str | None, as_json: bool, output: str | None) -> str:
+    from wtgpp.io.writing import output_format
 
-    return gold and match_gold(wtgpp.read_gold(gold, encoding=reading["encoding"]), ids)
-
-
-def _report(
-    result: "MedoidResult | CentreResult",
-    details: dict[str, Any],
-    gold: Any,
-    as_json: bool,
-    output: str | None,
-) -> None:
-    from wtgpp.io.stored import as_document
-    from wtgpp.io.writing import output_format, write
-
-    details |= {"history": result.history, "weights": result.weights}
-    summary = [result.summary()]
-    if gold:
-        rand, f = gold.corrected_rand(result.labels), gold.f_measure(result.labels)
-        details |= {"corrected_rand": rand, "f_measure": f}
-        summary += [f"corrected Rand {rand:.4f}, F-measure {f:.4f}", *gold.notes]
-    if as_json or output_format(output) == "json":
-        emit_json(as_document(result) | details, output)
-    else:
-        write(result, output)
-    tell("\n".join(summary))
+    format = output_format(output, options.named_format(named, as_json))
+    if format not in OUTPUTS:
+        raise click.UsageError(f"Only 'wtgpp solve' edits a graph, so only it writes {format}.")
+    return format

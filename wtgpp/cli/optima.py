@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from wtgpp.cli import levels, options
+from wtgpp.cli import options
 from wtgpp.cli.output import emit_json, tell
 
 
@@ -36,6 +36,7 @@ def optima(
     The result is a line for each object, with its cluster in each optimum.
     """
     import wtgpp
+    from wtgpp.io.tables import write_labels
 
     nesting: dict[str, Any] = {
         name: wtgpp.read_gold(path, encoding=reading["encoding"])
@@ -46,12 +47,12 @@ def optima(
     found = wtgpp.all_optima(
         similarities, threshold, limit=limit, time_limit=time_limit, **nesting, **constraints
     )
-    if levels.chosen_format(None, as_json, output, "labels") == "json":
+    if options.wants_json(as_json, output):
         names = "status", "cost", "lower_bound", "threshold", "seconds"
         document = {name: getattr(found[0], name) for name in names}
         partitions = [result.clusters for result in found]
         emit_json(document | {"complete": found.complete, "optima": partitions}, output)
     else:
         columns = {f"optimum {number}": result.labels for number, result in enumerate(found, 1)}
-        levels.emit_labels(similarities.ids, columns, output)
+        write_labels(similarities.ids, columns, output)
     tell(found.summary())

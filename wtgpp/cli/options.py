@@ -2,13 +2,13 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from wtgpp.io.formats import READERS, SCORINGS
+from wtgpp.io.formats import READERS, SCORINGS, extension
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -159,3 +159,30 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON."
 output_option = click.option(
     "-o", "--output", type=OutputPath(), help="Write here. [default: standard output]"
 )
+
+
+def format_option(formats: Iterable[str], default: str) -> Decorator:
+    return click.option(
+        "--output-format",
+        type=click.Choice(list(formats), case_sensitive=False),
+        help=f"[default: from the extension of the output, or {default}]",
+    )
+
+
+def named_format(output_format: str | None, as_json: bool) -> str | None:
+    """What --output-format and --json ask for between them."""
+    if as_json and output_format not in (None, "json"):
+        raise click.UsageError(f"--json contradicts --output-format {output_format}.")
+    return "json" if as_json else output_format
+
+
+def wants_json(as_json: bool, output: str | None) -> bool:
+    return as_json or extension(output) == ".json"
+
+
+def matched_gold(gold: str | None, ids: tuple[Any, ...], reading: dict[str, Any]) -> Any:
+    """The gold standard, read before the work so that a fault in it loses nothing."""
+    from wtgpp.io.gold import read_gold
+    from wtgpp.model.scores import match_gold
+
+    return gold and match_gold(read_gold(gold, encoding=reading["encoding"]), ids)

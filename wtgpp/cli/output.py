@@ -10,6 +10,7 @@ import click
 
 if TYPE_CHECKING:
     from wtgpp.model.options import Progress
+    from wtgpp.model.result import Clustering
 
 QUIET_SECONDS = 1.0  # a shorter run shows no progress
 REFRESH_SECONDS = 0.1
@@ -23,10 +24,30 @@ def emit(text: str, output: str | None) -> None:
         stream.write(text if text.endswith("\n") or not text else text + "\n")
 
 
-def emit_json(document: Any, output: str | None) -> None:
-    from wtgpp.io.stored import to_json
+def emit_json(document: dict[str, Any], output: str | None) -> None:
+    """Unless the document states its kind, that is the name of the command."""
+    from wtgpp.io.stored import heading, to_json
 
-    emit(to_json(document), output)
+    emit(to_json(heading(str(click.get_current_context().command.name)) | document), output)
+
+
+def emit_partition(
+    result: "Clustering", gold: Any, output: str | None, format: str, **extras: Any
+) -> None:
+    """Write a partition and tell its summary, with its scores if `match_gold` gave a standard."""
+    from wtgpp.io.stored import as_document
+    from wtgpp.io.writing import write
+
+    summary, scores = [result.summary()], {}
+    if gold:
+        rand, f = gold.corrected_rand(result.labels), gold.f_measure(result.labels)
+        scores = {"f_measure": f, "corrected_rand": rand}
+        summary += [f"corrected Rand {rand:.4f}, F-measure {f:.4f}", *gold.notes]
+    if format == "json":
+        emit_json(as_document(result, extras.get("overlap")) | scores, output)
+    else:
+        write(result, output, format, **extras)
+    tell("\n".join(summary))
 
 
 def tell(summary: str) -> None:

@@ -80,6 +80,7 @@ def histogram(
 
     The table has a line for each bin and, given a gold standard, the pairs in and between classes.
     """
+    from wtgpp.io.tables import write_records
     from wtgpp.plot.histogram import histogram, plot_histogram
 
     similarities, classes = levels.read_inputs(file, gold, reading)
@@ -90,10 +91,10 @@ def histogram(
         | {name: int(column[at]) for name, column in counts.items()}
         for at in range(len(edges) - 1)
     ]
-    if levels.chosen_format(None, as_json, output, "table") == "json":
+    if options.wants_json(as_json, output):
         emit_json({"bins": bins}, output)
     else:
-        levels.emit_records(bins, output)
+        write_records(bins, output)
     tell("\n".join([summary, *similarities.notes]))
     if plot:
         save(plot_histogram(similarities, threshold, gold=classes), plot)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from wtgpp.cli import options, plots
-from wtgpp.cli.output import emit_json, progress_bar, tell
+from wtgpp.cli.output import emit, emit_partition, progress_bar, tell
 from wtgpp.io.formats import OUTPUTS
 
 
@@ -23,11 +23,8 @@ from wtgpp.io.formats import OUTPUTS
 @click.option(
     "--write-ilp", type=options.OutputPath(), help="Write the ILP as .lp or .mps, and do not solve."
 )
-@click.option(
-    "--output-format",
-    type=click.Choice(list(OUTPUTS), case_sensitive=False),
-    help="[default: from the extension of the output, or tsv]",
-)
+@options.gold_option
+@options.format_option(OUTPUTS, "tsv")
 @plots.plot_options("table", "graph", "histogram")
 @options.json_option
 @options.output_option
@@ -41,6 +38,7 @@ def solve(
     overlap: bool,
     certificate: str | None,
     write_ilp: str | None,
+    gold: str | None,
     output_format: str | None,
     plot: dict[str, str],
     as_json: bool,
@@ -53,10 +51,9 @@ def solve(
     """
     import wtgpp
     from wtgpp.io import writing
+    from wtgpp.io.stored import to_json
 
-    if as_json and output_format not in (None, "json"):
-        raise click.UsageError(f"--json contradicts --output-format {output_format}.")
-    output_format = writing.output_format(output, "json" if as_json else output_format, overlap)
+    format = writing.output_format(output, options.named_format(output_format, as_json), overlap)
     if write_ilp and plot:
         raise click.UsageError("--write-ilp does not solve, so there is nothing to plot.")
     similarities = wtgpp.read(file, **reading)
@@ -72,6 +69,7 @@ def solve(
             export.write_ilp(problem, draft)
         tell(f"wrote the ILP to {write_ilp}")
         return
+    classes = options.matched_gold(gold, similarities.ids, reading)
     with progress_bar() as progress:
         result = wtgpp.solve(
             similarities,
@@ -83,10 +81,9 @@ def solve(
             **running,
         )
     extra = wtgpp.overlap(similarities, result, known=constraints["known"]) if overlap else None
-    wtgpp.write(result, output, output_format, similarities=similarities, overlap=extra)
+    emit_partition(result, classes, output, format, similarities=similarities, overlap=extra)
     if certificate:
-        emit_json(result.certificate, certificate)
-    tell(result.summary())
+        emit(to_json(result.certificate), certificate)
     if extra:
         tell(extra.summary())
     if plot and plot["kind"] == "histogram":

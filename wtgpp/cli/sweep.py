@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from wtgpp.cli import levels, options, plots
-from wtgpp.cli.output import emit_json, progress_bar, tell
+from wtgpp.cli.output import progress_bar, tell
+from wtgpp.io.formats import LEVEL_OUTPUTS
 
 
 @click.command()
@@ -17,7 +18,7 @@ from wtgpp.cli.output import emit_json, progress_bar, tell
 @options.spreading_options
 @options.constraint_options
 @options.reading_options
-@levels.format_option(levels.LEVEL_FORMATS, "table")
+@options.format_option(LEVEL_OUTPUTS, "table")
 @plots.plot_options("levels", "histogram")
 @options.json_option
 @options.output_option
@@ -41,10 +42,9 @@ def sweep(
     names the best threshold for a gold standard, and the levels that do not nest.
     """
     import wtgpp
+    from wtgpp.io.levels import levels_format
 
-    format = levels.chosen_format(output_format, as_json, output, "table")
-    if format in levels.TREE_FORMATS:
-        raise click.UsageError(f"A sweep is no tree; 'wtgpp hierarchy' writes {format}.")
+    format = levels_format(output, options.named_format(output_format, as_json), tree=False)
     similarities, classes = levels.read_inputs(file, gold, reading, format)
     with progress_bar("levels") as progress:
         solved = wtgpp.sweep(
@@ -57,11 +57,7 @@ def sweep(
             **constraints,
             **running,
         )
-    if format == "json":
-        crossings = [crossing._asdict() for crossing in solved.crossings]
-        emit_json(levels.levels_document(solved, crossings=crossings), output)
-    else:
-        levels.emit_levels(solved, format, output)
+    wtgpp.write(solved, output, format)
     tell(solved.summary())
     if plot:
         plots.save_levels(solved, similarities, classes, plot)

@@ -16,10 +16,18 @@ REJECTED = 1
 @options.file_argument
 @click.argument("certificate", type=options.InputPath())
 @options.threshold_option
+@click.option("--missing", type=float, metavar="V", help="Value of unlisted pairs. [default: 0]")
 @options.reading_options
 @options.json_option
+@options.output_option
 def verify(
-    file: str, certificate: str, threshold: float | None, reading: dict[str, Any], as_json: bool
+    file: str,
+    certificate: str,
+    threshold: float | None,
+    missing: float | None,  # `reading` has it too
+    reading: dict[str, Any],
+    as_json: bool,
+    output: str | None,
 ) -> None:
     """Check a certificate from 'wtgpp solve', in integer arithmetic.
 
@@ -29,13 +37,27 @@ def verify(
     import wtgpp
 
     try:
-        verdict = wtgpp.verify(wtgpp.read(file, **reading), certificate)
+        verdict = wtgpp.verify(wtgpp.read(file, **reading), _read_certificate(certificate))
         if threshold not in (None, verdict.threshold):
             raise wtgpp.Rejected(f"the certificate is for the threshold {verdict.threshold}")
     except wtgpp.Rejected as reason:
         tell(f"rejected: {reason}")
         sys.exit(REJECTED)
-    if as_json:
-        emit_json(asdict(verdict), None)
+    if options.wants_json(as_json, output):
+        emit_json(asdict(verdict), output)
     else:
-        emit(str(verdict), None)
+        emit(str(verdict), output)
+
+
+def _read_certificate(file: str) -> dict[str, Any]:
+    """Like any input, it may be gzip or standard input."""
+    import wtgpp
+    from wtgpp.io.source import open_source
+    from wtgpp.io.stored import parse_json
+
+    with open_source(file) as source:
+        text = source.whole.text
+    try:
+        return dict(parse_json(text))
+    except (wtgpp.InputError, TypeError, ValueError) as error:
+        raise wtgpp.Rejected(f"the certificate is malformed ({error})") from None

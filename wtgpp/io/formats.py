@@ -1,4 +1,6 @@
-"""The names of the formats. The command line lists them, so nothing is imported here."""
+"""The names of the formats. The command line lists them, so no library is imported here."""
+
+from pathlib import Path
 
 # Each reader is `(source: Source, request: Request) -> Similarities`.
 READERS = {
@@ -23,3 +25,14 @@ OUTPUTS = {
     "edits": ".edits",
     "graphml": ".graphml",
 }
+
+LEVEL_OUTPUTS = ("table", "labels", "transclust", "json")  # of sweeps and hierarchies
+TREE_OUTPUTS = ("newick", "linkage", "graphml")  # of hierarchies alone
+
+
+def extension(file: object) -> str:
+    """
+    >>> extension("a.CSV.gz"), extension(None)
+    ('.csv', '')
+    """
+    return Path(str(file).lower().removesuffix(".gz")).suffix

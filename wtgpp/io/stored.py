@@ -1,24 +1,56 @@
-"""Results as JSON."""
+"""Results as JSON. Each document starts with its `format_version` and its `kind`."""
 
 import json
 from typing import Any
 
 import numpy as np
 
-from wtgpp.io.source import File, open_source
 from wtgpp.model.errors import InputError
-from wtgpp.model.result import Clustering, Result, Status
+from wtgpp.model.result import Clustering, Result
+from wtgpp.prototypes.results import CentreResult, MedoidResult
+from wtgpp.thresholds.hierarchy import Hierarchy
+from wtgpp.thresholds.levels import Level, Levels
+from wtgpp.thresholds.overlapping import Overlap
+from wtgpp.thresholds.sweeping import Sweep
 
 FORMAT_VERSION = 1
+KINDS: dict[type, str] = {
+    Result: "solve",
+    Level: "level",
+    MedoidResult: "medoids",
+    CentreResult: "centres",
+    Sweep: "sweep",
+    Hierarchy: "hierarchy",
+}
 
 
-def as_document(result: Clustering) -> dict[str, Any]:
+def heading(kind: str) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, "kind": kind}
+
+
+def as_document(result: Clustering, overlap: Overlap | None = None) -> dict[str, Any]:
     """A partition as plain data. Ids become text."""
-    names = np.array(list(map(str, result.ids)), object)
+    names = _names(result)
+    document = heading(KINDS[type(result)]) | _partition(result, names) | {"ids": names.tolist()}
+    if overlap is not None:
+        document["overlap"] = [row._asdict() | {"id": str(row.id)} for row in overlap.extra]
+    return document
+
+
+def levels_document(levels: Levels) -> dict[str, Any]:
+    """A sweep or a hierarchy as plain data. The ids stand once, for all levels."""
+    names = _names(levels)
+    return heading(KINDS[type(levels)]) | _levels(levels, names) | {"ids": names.tolist()}
+
+
+def _names(result: Clustering | Levels) -> np.ndarray:
+    return np.array(list(map(str, result.ids)), object)
+
+
+def _partition(result: Clustering, names: np.ndarray) -> dict[str, Any]:
     ordered = names[np.argsort(result.labels, kind="stable")].tolist()
     ends = np.cumsum(np.bincount(result.labels)).tolist()
     document = {
-        "format_version": FORMAT_VERSION,
         "status": str(result.status),
         "cost": result.cost,
         "lower_bound": result.lower_bound,
@@ -29,11 +61,46 @@ def as_document(result: Clustering) -> dict[str, Any]:
     }
     if isinstance(result, Result):
         document |= {"threshold": result.threshold, "closed_by": dict(result.closed_by)}
-        if result.certificate is not None:
-            document["certificate"] = result.certificate
+        document |= _present(certificate=result.certificate)
+    if isinstance(result, Level):
+        document |= _present(
+            given_level=result.given,
+            f_measure=result.f_measure,
+            corrected_rand=result.corrected_rand,
+        )
+    if isinstance(result, MedoidResult):
+        document |= {"medoids": list(map(str, result.medoids)), "power": result.power}
+    if isinstance(result, CentreResult):
+        document["centres"] = result.centres
+    if isinstance(result, MedoidResult | CentreResult):
+        document |= {"history": result.history, "weights": result.weights}
     document["clusters"] = [ordered[a:b] for a, b in zip([0, *ends], ends, strict=False)]
-    document["ids"] = names.tolist()
     return document
+
+
+def _levels(levels: Levels, names: np.ndarray) -> dict[str, Any]:
+    document = {
+        "status": str(levels.status),
+        "seconds": levels.seconds,
+        "notes": list(levels.notes),
+        "distances": levels.distances,
+        **_present(best_threshold=levels.best and levels.best.threshold),
+    }
+    if isinstance(levels, Hierarchy):
+        document |= {"direction": levels.direction, "enforces_mean": levels.enforces_mean}
+    rows = zip(levels.rows(), levels, strict=True)
+    document["levels"] = [row | _partition(level, names) for row, level in rows]
+    if isinstance(levels, Sweep):
+        document["crossings"] = [
+            crossing._asdict() | {"pair": list(map(str, crossing.pair))}
+            for crossing in levels.crossings
+        ]
+        document["hierarchies"] = [_levels(nested, names) for nested in levels.hierarchies]
+    return document
+
+
+def _present(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def to_json(document: Any) -> str:
@@ -47,42 +114,3 @@ def parse_json(text: str) -> Any:
         raise InputError(f"line {error.lineno}: not valid JSON: {error.msg}") from None
     except (ValueError, RecursionError):
         raise InputError("the JSON is nested too deeply, or has too long a number") from None
-
-
-def load(file: File) -> Result:
-    """Open a result that was written as JSON. Its ids are text."""
-    with open_source(file) as source:
-        document = parse_json(source.whole.text)
-        if not isinstance(document, dict) or "format_version" not in document:
-            raise InputError("this is not a result written by wtgpp")
-        if document["format_version"] != FORMAT_VERSION:
-            version = document["format_version"]
-            raise InputError(
-                f"the format version is {version!r}; this wtgpp reads {FORMAT_VERSION}"
-            )
-        try:
-            return _from_document(document)
-        except KeyError as error:
-            raise InputError(f"this is not a result of wtgpp solve: it lacks {error}") from None
-        except (TypeError, ValueError, OverflowError) as error:
-            raise InputError(f"the result is damaged: {error}") from None
-
-
-def _from_document(document: dict[str, Any]) -> Result:
-    clusters, ids = document["clusters"], tuple(document["ids"])
-    label_of = {name: label for label, cluster in enumerate(clusters) for name in cluster}
-    if not len(set(ids)) == len(ids) == len(label_of) == sum(map(len, clusters)):
-        raise ValueError("its clusters are not a partition of its ids")
-    return Result(
-        ids=ids,
-        labels=np.array([label_of[name] for name in ids], np.int64),
-        status=Status(document["status"]),
-        method=str(document["method"]),
-        notes=tuple(map(str, document["notes"])),
-        closed_by=dict(document["closed_by"]),
-        certificate=document.get("certificate"),
-        cost=float(document["cost"]),
-        lower_bound=float(document["lower_bound"]),
-        seconds=float(document["seconds"]),
-        threshold=float(document["threshold"]),
-    )

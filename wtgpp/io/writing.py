@@ -1,18 +1,19 @@
 """Write a result in any format."""
 
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
 from wtgpp.io.atomic import Target, writing
 from wtgpp.io.delimited import CSV_HEADER, tsv_cell, write_csv, write_tsv
-from wtgpp.io.formats import OUTPUTS
+from wtgpp.io.formats import OUTPUTS, extension
 from wtgpp.io.frames import edit_columns
 from wtgpp.io.graphml import graphml_lines
+from wtgpp.io.levels import write_levels
 from wtgpp.io.stored import as_document, to_json
 from wtgpp.model.edits import edges
 from wtgpp.model.errors import InputError
 from wtgpp.model.result import Clustering
+from wtgpp.thresholds.levels import Levels
 from wtgpp.thresholds.overlapping import Overlap
 
 
@@ -20,7 +21,7 @@ def output_format(file: Target | None, format: str | None = None, overlap: bool 
     """The given format, or else that of the file's extension, or else tsv."""
     if format is not None and format not in OUTPUTS:
         raise InputError(f"the output format must be one of {', '.join(OUTPUTS)}, not {format!r}")
-    suffix = Path(str(file).lower().removesuffix(".gz")).suffix
+    suffix = extension(file)
     format = format or next((name for name in OUTPUTS if OUTPUTS[name] == suffix), "tsv")
     if overlap and format in ("edits", "graphml"):
         raise InputError(f"overlapping clusters cannot be written as {format}")
@@ -28,7 +29,7 @@ def output_format(file: Target | None, format: str | None = None, overlap: bool 
 
 
 def write(
-    result: Clustering,
+    result: Clustering | Levels,
     file: Target | None = None,
     format: str | None = None,
     *,
@@ -41,17 +42,24 @@ def write(
     The format is tsv, csv, json, clusters, edits or graphml; by default the extension decides.
     The last two need the `similarities`, and `missing` if the solve had it. The others can add
     the further memberships of an `overlap`.
+
+    A sweep or a hierarchy is written as table, labels, transclust or json, and a hierarchy also
+    as newick, linkage or graphml.
     """
+    if isinstance(result, Levels):
+        write_levels(result, file, format)
+        return
+    if not isinstance(result, Clustering):
+        raise InputError(
+            f"only partitions, sweeps and hierarchies can be written, not {type(result).__name__}"
+        )
     format = output_format(file, format, overlap is not None)
     extra = () if overlap is None else overlap.extra
     names = map(str, chain(result.ids, (membership.id for membership in extra)))
     labels = [*result.labels.tolist(), *(membership.cluster for membership in extra)]
     with writing(file) as stream:
         if format == "json":
-            document = as_document(result)
-            if overlap is not None:
-                document["overlap"] = [row._asdict() | {"id": str(row.id)} for row in extra]
-            stream.write(to_json(document))
+            stream.write(to_json(as_document(result, overlap)))
         elif format == "clusters":
             write_tsv(stream, (result if overlap is None else overlap).clusters)
         elif format == "graphml":
