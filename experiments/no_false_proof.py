@@ -118,8 +118,8 @@ def main() -> None:
     )
     closed = ", ".join(f"{stage} {count:,}" for stage, count in stages.most_common())
     report = (
-        f"{arguments.count:,} instances (seed {arguments.seed}) agree with dynamic programming over "
-        f"subsets, in {time.perf_counter() - began:.0f} s.\nComponents closed by: {closed}.\n"
+        f"{arguments.count:,} instances (seed {arguments.seed}) agree with dynamic programming "
+        f"over subsets, in {time.perf_counter() - began:.0f} s.\nComponents closed by: {closed}.\n"
     )
     print(report, end="")
     (Path(__file__).parent / "results" / "no_false_proof.md").write_text(report)

@@ -51,7 +51,7 @@ def write_families(path: Path, objects: int, strays: float = 0.0) -> int:
 
 
 def thread_gain() -> str:
-    families = wtgpp.planted_partition(160_000, 8_000, 1.0, strays=0)
+    families = wtgpp.planted_partition(320_000, 8_000, 1.3, strays=0)
     wtgpp.solve(wtgpp.planted_partition(400, 20, 0.45, strays=0))
     seconds = []
     for threads in (1, 2):
@@ -59,7 +59,8 @@ def thread_gain() -> str:
         wtgpp.solve(families, threads=threads)
         seconds.append(time.perf_counter() - began)
     one, two = seconds
-    return f"8,000 very noisy families of 20: {one:.1f} s on one thread, {two:.1f} s on two ({one / two:.2f}x)."
+    times = f"{one:.1f} s on one thread, {two:.1f} s on two ({one / two:.2f}x)"
+    return f"8,000 very noisy families of 40: {times}."
 
 
 def main() -> None:

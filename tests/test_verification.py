@@ -40,7 +40,7 @@ def test_a_certificate_verifies_from_its_file(certificate, tmp_path):
     assert verdict.optimal and verdict.cost == verdict.lower_bound == wtgpp.solve(WEIGHTS, 0).cost
 
 
-@pytest.mark.parametrize("scale", [1, 0.1, math.pi * 1e-9])
+@pytest.mark.parametrize("scale", [1, 0.25, 0.1, math.pi * 1e-9])
 def test_many_components_and_constraints_verify(scale):
     weights = families(10, 7, seed=0, stray=3) * scale
     weights[0, 9] = weights[9, 0] = np.inf

@@ -20,13 +20,16 @@ ROUNDING = 5e-9  # given away for real weights, which the verifier rounds down
 
 
 def certifiable_grid(problem: Problem) -> Grid:
-    """The verifier rounds a bound up only for integer weights."""
+    """The verifier rounds a bound up only if the doubles have a common divisor, as halves do."""
     if problem.within is not None:
         raise InputError("a certificate cannot state that clusters are confined to a level above")
     if len(set(map(str, problem.similarities.ids))) < len(problem.similarities):
         raise InputError("a certificate needs ids that differ as text")
-    grid = find_grid(problem.objects.weights, problem.objects.unlisted)
-    return Grid() if grid.allowed_gap else grid
+    for scale in (1, 1024):
+        grid = find_grid(problem.objects.weights * scale, problem.objects.unlisted * scale)
+        if not grid.allowed_gap:
+            return grid._replace(unit=grid.unit / scale)
+    return Grid()
 
 
 def certify(problem: Problem, ledger: Ledger, result: Result) -> dict[str, Any]:
@@ -62,7 +65,7 @@ def certify(problem: Problem, ledger: Ledger, result: Result) -> dict[str, Any]:
 def _component(ledger: Ledger, part: int, proof: Proof, objects: Ints) -> dict[str, Any]:
     cost = float(ledger.costs[part])
     bound = min(ledger.grid.round_up(proof.bound), cost)
-    if ledger.grid.allowed_gap or cost >= LARGEST_CLAIM / 2:
+    if ledger.grid.allowed_gap or cost >= min(ledger.grid.unit, 1) * LARGEST_CLAIM / 2:
         bound *= 1 - ROUNDING
     loads = [_load(step) for steps in proof.steps.values() for step in steps]
     fullest = max(bound / LARGEST_CLAIM, 2 * max(loads, default=0) / LARGEST_LOAD)

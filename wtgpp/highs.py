@@ -29,7 +29,8 @@ class Rows(NamedTuple):
         return np.repeat(np.arange(len(self.upper)), np.diff(self.start))
 
     def activity(self, x: Floats) -> Floats:
-        return np.bincount(self.row_of_entry, self.values * x[self.columns], len(self.upper))
+        terms = self.values * x[self.columns]
+        return np.bincount(self.row_of_entry, terms, len(self.upper)).astype(float)
 
     def hold_at(self, x: Floats) -> bool:
         """Whether a 0/1 point keeps every row, up to the rounding of the sums."""
@@ -38,7 +39,8 @@ class Rows(NamedTuple):
 
     def followed_by(self, more: "Rows") -> "Rows":
         start = np.concatenate([self.start, more.start[1:] + self.start[-1]])
-        return Rows(start, *map(np.concatenate, zip(self[1:], more[1:], strict=True)))
+        columns, values = np.append(self.columns, more.columns), np.append(self.values, more.values)
+        return Rows(start, columns, values, np.append(self.upper, more.upper))
 
     def only(self, kept: Bools) -> "Rows":
         entries = kept[self.row_of_entry]

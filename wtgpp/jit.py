@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
 import platformdirs
 
 from wtgpp.model.limits import clock
@@ -22,6 +23,10 @@ finally:
     clock.resume()
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Casts for kernels. One width keeps a callee to one compilation; unsigned indices skip a check.
+wide: Callable[[Any], Any] = np.int64
+unsigned: Callable[[Any], Any] = np.uint32
 
 CACHE = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("wtgpp"))
 
@@ -37,9 +42,8 @@ def fast_kernel(function: Function) -> Function:
 
 
 def _compiled(function: Function, fastmath: bool) -> Function:
-    dispatcher: Any = numba.njit(
-        nogil=True, fastmath=fastmath, error_model="numpy", no_cfunc_wrapper=True
-    )(function)
+    settings: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    dispatcher: Any = numba.njit(fastmath=fastmath, **settings)(function)
     # numba misses changes to a kernel in another file, so the folder's name covers those files.
     folder = CACHE / _fingerprint(function.__module__)
     with suppress(OSError):

@@ -100,7 +100,7 @@ def _verify(table: Similarities, claimed: dict[str, Any]) -> Verdict:
     )
     _require(claimed["input_sha256"] == fingerprint(table), "the certificate is for another input")
     problem = _Problem(table, claimed)
-    bound, used = Fraction(problem.forced, problem.one), set()
+    bound, used = Fraction(problem.forced, problem.one), set[int]()
     for component in claimed["components"]:
         nodes = [problem.node[v] for v in _positions(component["objects"], len(table))]
         _require(len(set(nodes) - used) == len(nodes) <= MOST_NODES, "components overlap")
@@ -226,7 +226,8 @@ def _check_component(weights: np.ndarray, one: int, component: dict[str, Any]) -
     while pending:
         path, part = pending.pop()
         proof = component["tree"].get(path, {})
-        for rows in [*proof.get("steps", []), []]:
+        steps: list[list[list[int]]] = [*proof.get("steps", []), []]
+        for rows in steps:
             if (narrowed := part.narrowed(rows)) is None:
                 break
             part = narrowed
@@ -273,7 +274,7 @@ class _Subproblem:
         return self.decided(cutting + pull >= gap, joining + joining.T + push >= gap)
 
     def _priced(self, rows: list[list[int]]) -> tuple[np.ndarray, int]:
-        """A row is its price, then k for each 1 added to b(k) and -k for each -1; k counts from 1."""
+        """A row is its price, then k for each 1 added to b(k), -k for each -1; k is from 1."""
         from scipy.sparse import csr_array
 
         prices, members = [row[0] for row in rows], [k for row in rows for k in row[1:]]

@@ -12,7 +12,7 @@ from numpy import float32, int32, uint32
 
 from wtgpp.exact.pool import Pool
 from wtgpp.heuristics.rng import shuffled
-from wtgpp.jit import fast_kernel
+from wtgpp.jit import fast_kernel, unsigned, wide
 from wtgpp.model.arrays import Floats, Ints
 
 INSIDE = 0.55  # a variable this close to 1/2 before clipping responds to its rows
@@ -32,7 +32,7 @@ class Matrix(NamedTuple):
 @fast_kernel
 def expand(pool: Pool, weights: Floats, barrier: float, rng: Ints) -> Matrix:
     """Rows come shuffled, then grouped by length so that the loops over them are predictable."""
-    n, count = len(weights), np.int64(pool.used[0])
+    n, count = len(weights), wide(pool.used[0])
     first_of_length, entries = np.zeros(n + 2, int32), 0
     for row in range(count):
         length = pool.start[row + 1] - pool.start[row]
@@ -58,10 +58,10 @@ def expand(pool: Pool, weights: Floats, barrier: float, rng: Ints) -> Matrix:
         begin, limit = pool.start[rows[position]], 0
         start[position] = end
         for entry in range(begin, pool.start[rows[position] + 1]):
-            u, coefficient = uint32(pool.members[entry]), pool.coefficients[entry]
+            u, coefficient = unsigned(pool.members[entry]), pool.coefficients[entry]
             limit += coefficient * (coefficient - 1) // 2
-            for other in range(uint32(begin), uint32(entry)):
-                v = uint32(pool.members[other])
+            for other in range(unsigned(begin), unsigned(entry)):
+                v = unsigned(pool.members[other])
                 column = column_of[u, v]
                 if column == 0:
                     pairs[used] = u * n + v

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wtgpp.jit import kernel
+from wtgpp.jit import kernel, unsigned
 from wtgpp.model.arrays import Floats, Ints
 
 SEARCHING, FOUND, DONE, OUT_OF_ROOM = range(4)
@@ -52,7 +52,7 @@ def advance_cover(
                 for word in range(1 + (n > 64)):
                     bits = masks[lists[place], word]
                     for bit in range(64):
-                        v, inside = np.uint64(64 * word + bit), bits >> bit & 1
+                        v, inside = unsigned(64 * word) + unsigned(bit), bits >> bit & 1
                         options[v] += inside
                         least[v] = share if inside and share < least[v] else least[v]
             budget -= n + 4 * (start[depth + 1] - start[depth])

@@ -25,13 +25,16 @@ class Walk(NamedTuple):
 
 def new_walk(weights: Floats, prices: Floats, first: int, listed: int = 0) -> Walk:
     n = len(weights)
-    starts = (np.full(n, start) for start in (first, first + 1, 0.0, prices[first]))
-    return Walk(np.array([0, listed]), *starts, np.tile(weights[first], (n, 1)))
+    chosen, pull = np.full(n, first), np.tile(weights[first], (n, 1))
+    return Walk(
+        np.array([0, listed]), chosen, chosen + 1, np.zeros(n), np.full(n, prices[first]), pull
+    )
 
 
 @fast_kernel
 def advance(
     walk: Walk,
+    budget: int,
     weights: Floats,
     prices: Floats,
     ratios: Floats,
@@ -39,7 +42,6 @@ def advance(
     least_hold: float,
     masks: Ints,
     losses: Floats,
-    budget: int,
 ) -> int:
     """Take up to `budget` steps, and return how many were taken.
 

@@ -92,7 +92,7 @@ class Enumeration:
         """Finish a walk, or stop it once its list overflows."""
         while walk.counters[0] >= 0 and walk.counters[1] <= MOST_CLUSTERS:
             before = self._steps // SLICE
-            self._steps += advance(walk, *task, SLICE)
+            self._steps += advance(walk, SLICE, *task)
             if self._steps // SLICE > before:
                 yield
 

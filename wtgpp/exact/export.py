@@ -2,10 +2,12 @@
 
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from wtgpp.highs import Program, Rows
+from wtgpp.model.arrays import Floats
 from wtgpp.model.errors import InputError
 from wtgpp.model.partitions import members
 from wtgpp.model.problem import Problem
@@ -28,13 +30,14 @@ def write_ilp(problem: Problem, path: Path) -> None:
         raise InputError(f"the ILP would have {rows:,} rows; the limit is {MOST_ROWS:,}")
     number = np.array([group[0] + 1 for group in members(node_of)])
     names: list[str] = []
-    listed, triples = [np.zeros(0)], [np.zeros((0, 3), np.int32)]
+    listed: list[Floats] = [np.zeros(0)]
+    triples = [np.zeros((0, 3), np.int32)]
     for part in np.flatnonzero(parts.counts > 1).tolist():
         weights, numbers = parts.instance(part).dense(), number[parts.nodes[parts.span(part)]]
         pairs = np.triu_indices(len(weights), 1)
         column = np.zeros(weights.shape, np.int32)
         column[pairs] = len(names) + np.arange(len(pairs[0]))
-        corners = np.fromiter(combinations(range(len(weights)), 3), np.dtype((np.int32, 3)))
+        corners: Any = np.fromiter(combinations(range(len(weights)), 3), np.dtype((np.int32, 3)))
         sides = column[corners[:, [0, 0, 1]], corners[:, [1, 2, 2]]]
         triples += [np.roll(sides, turn, axis=1) for turn in range(3)]
         listed.append(weights[pairs])

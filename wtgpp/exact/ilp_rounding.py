@@ -23,7 +23,7 @@ def settle(scores: Floats, labels: Ints, stop: Stop) -> Ints:
         for cluster in () if changed else set(labels.tolist()):
             inside = labels == cluster
             pull = np.bincount(labels, scores[inside].sum(axis=0))
-            pull -= DRIFT * np.bincount(labels, rewards[inside].sum(axis=0))
+            pull = pull - DRIFT * np.bincount(labels, rewards[inside].sum(axis=0))
             if inside.any():
                 pull[cluster] = 0
             if pull.max() > 0:

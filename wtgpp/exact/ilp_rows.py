@@ -59,7 +59,8 @@ def _grow(x: Floats, seeds: Ints, most_leaves: int, rng: np.random.Generator) ->
 
 def _as_rows(stars: Ints, column: Ints) -> Rows:
     sizes = np.count_nonzero(stars, axis=1)
-    columns, values = [np.zeros(0, np.int32)], [np.zeros(0)]
+    columns: list[Ints] = [np.zeros(0, np.int32)]
+    values = [np.zeros(0)]
     for size in sorted(set(sizes.tolist())):
         alike = stars[sizes == size]
         nodes = np.nonzero(alike)[1].reshape(-1, size)

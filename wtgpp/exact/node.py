@@ -8,7 +8,7 @@ import numpy as np
 from wtgpp.exact.climb import Table
 from wtgpp.exact.pool import Pool, empty_pool, merged_rows
 from wtgpp.exact.proof import Step
-from wtgpp.jit import kernel
+from wtgpp.jit import kernel, wide
 from wtgpp.model.arrays import Bools, Floats, Ints
 
 
@@ -66,7 +66,7 @@ def opening(weights: Floats, labels: Ints, cost: float) -> tuple[Table, Floats, 
                 edits += (labels[u] == labels[v]) != (weight > 0)
     # Between the mean weight and the mean edited weight, which heavy pairs do not sway.
     typical = max(np.sqrt(total / listed) * np.sqrt(2 * cost / edits), 1e-290)
-    return Table(clipped, barrier, 0.0, typical), x, empty_pool(np.int64(0), np.int64(0))
+    return Table(clipped, barrier, 0.0, typical), x, empty_pool(wide(0), wide(0))
 
 
 @kernel

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wtgpp.jit import kernel
+from wtgpp.jit import kernel, wide
 from wtgpp.model.arrays import Floats, Ints
 
 NODE_BITS = 12  # a score and a node share one int32, so that finding the best node vectorises
@@ -70,7 +70,7 @@ def signature(node: int) -> int:
 def merged_rows(pool: Pool, group: Ints) -> Pool:
     """The same rows once node v has become `group[v]`. Rows that turn out equal become one."""
     rows = pool.used[0]
-    merged = empty_pool(np.int64(rows), np.int64(pool.start[rows]))
+    merged = empty_pool(wide(rows), wide(pool.start[rows]))
     total = np.zeros(len(group), np.int32)
     slots = 4 * rows + 1
     row_at, hashes = np.zeros(slots, np.int32), np.empty(rows + 1, np.int64)
@@ -85,7 +85,7 @@ def merged_rows(pool: Pool, group: Ints) -> Pool:
             node = group[pool.members[entry]]
             if total[node]:
                 merged.members[end], merged.coefficients[end] = node, total[node]
-                key += total[node] * signature(np.int64(node))
+                key += total[node] * signature(wide(node))
                 total[node] = 0
                 end += 1
         if end - merged.start[kept] < 3:  # says no more than 0 <= x <= 1

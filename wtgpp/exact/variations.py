@@ -8,7 +8,7 @@ from numpy import float32, int32
 
 from wtgpp.exact.pool import NODE_BITS, NODE_MASK, Pool, signature
 from wtgpp.heuristics.rng import uniform
-from wtgpp.jit import fast_kernel
+from wtgpp.jit import fast_kernel, wide
 from wtgpp.model.arrays import Floats, Ints
 
 STEPS = 20
@@ -33,7 +33,7 @@ def add_variations(
     seen, keys = np.zeros(HASH_MASK + 1, np.bool_), np.zeros(seeds, np.int64)
     for row in range(seeds):
         for entry in range(start[row], start[row + 1]):
-            keys[row] += coefficients[entry] * signature(np.int64(members[entry]))
+            keys[row] += coefficients[entry] * signature(wide(members[entry]))
         seen[keys[row] & HASH_MASK] = True
 
     # Raising b[v] by one adds gain[v] to the violation; lowering it adds -gain[v] - 1.
@@ -73,7 +73,7 @@ def add_variations(
             violation += gain[member] if sign > 0 else -gain[member] - 1
             size += (b[member] == 0) - (b[member] == -sign)
             b[member] += sign
-            key += int(sign) * signature(np.int64(member))
+            key += int(sign) * signature(wide(member))
             for node in range(n):
                 gain[node] -= sign * x[member, node]
             moved[steps], change[steps] = member, sign

@@ -29,7 +29,7 @@ def largest_first(labels: Ints) -> Ints:
 
 def members(labels: Ints) -> list[Ints]:
     """The positions that carry each label 0, 1, ..."""
-    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)))[:-1]
+    return [*np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)))[:-1]]
 
 
 def leaders(labels: Ints) -> Ints:
