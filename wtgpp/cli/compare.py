@@ -37,7 +37,12 @@ from wtgpp.cli.output import emit, emit_json, tell
     "--exact-time-limit", type=float, metavar="S", help="For a proof. [default: time limit, or 60]"
 )
 @click.option(
-    "-k", type=int, metavar="K", help="Compare medoid methods. [default: from pmed files]"
+    "-k",
+    "--clusters",
+    "k",
+    type=int,
+    metavar="K",
+    help="Compare medoid methods. [default: from pmed files]",
 )
 @click.option(
     "--power", type=float, metavar="P", help="Medoids minimise distance ^ P. [default: 2]"

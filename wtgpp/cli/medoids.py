@@ -38,7 +38,14 @@ def _reading(formats: tuple[str, ...], columns: str) -> options.Decorator:
 
 @click.command()
 @options.file_argument
-@click.option("-k", type=int, metavar="K", help="Clusters. [default: what a pmed file states]")
+@click.option(
+    "-k",
+    "--clusters",
+    "k",
+    type=int,
+    metavar="K",
+    help="Clusters. [default: what a pmed file states]",
+)
 @click.option(
     "--power", type=float, default=2, metavar="P", help="Minimise distance ^ P. [default: 2]"
 )
@@ -81,7 +88,7 @@ def medoids(
         raise click.UsageError("Visits need a --measure.")
     else:
         table = wtgpp.read_distances(file, **reading)
-    classes = options.matched_gold(gold, table.ids, reading)
+    classes = _classes(gold, table.ids, reading)
     result = wtgpp.medoids(table, **settings, **running)
     emit_partition(result, classes, output, format)
     if plot:
@@ -90,7 +97,7 @@ def medoids(
 
 @click.command()
 @options.file_argument
-@click.option("-k", type=int, required=True, metavar="K", help="Clusters.")
+@click.option("-k", "--clusters", "k", type=int, required=True, metavar="K", help="Clusters.")
 @_choice("--prototype", choices.PROTOTYPES, "With squared Euclidean, or city-block, distances.")
 @_choice("--method", choices.CENTRE_METHODS, "adaptive weighs the variables in each cluster.")
 @click.option("--restarts", type=int, default=10, metavar="N", help="[default: 10]")
@@ -118,7 +125,7 @@ def centres(
 
     format = _format(output_format, as_json, output)
     table = wtgpp.read_table(file, **reading)
-    classes = options.matched_gold(gold, table.ids, reading)
+    classes = _classes(gold, table.ids, reading)
     result = wtgpp.centres(table, **settings, **running)
     emit_partition(result, classes, output, format)
 
@@ -159,3 +166,11 @@ def _format(named: str | None, as_json: bool, output: str | None) -> str:
     if format not in OUTPUTS:
         raise click.UsageError(f"Only 'wtgpp solve' edits a graph, so only it writes {format}.")
     return format
+
+
+def _classes(gold: str | None, ids: tuple[Any, ...], reading: dict[str, Any]) -> Any:
+    """The gold standard, read before the work so that a fault in it loses nothing."""
+    import wtgpp
+    from wtgpp.model.scores import match_gold
+
+    return gold and match_gold(wtgpp.read_gold(gold, encoding=reading["encoding"]), ids)

@@ -130,6 +130,7 @@ constraint_options = group(
 
 method_option = click.option(
     "--method",
+    type=str.lower,
     default="exact",
     metavar="M",
     help="exact, ascent, ilp, heuristic, or a heuristic by name. [default: exact]",
@@ -178,11 +179,3 @@ def named_format(output_format: str | None, as_json: bool) -> str | None:
 
 def wants_json(as_json: bool, output: str | None) -> bool:
     return as_json or extension(output) == ".json"
-
-
-def matched_gold(gold: str | None, ids: tuple[Any, ...], reading: dict[str, Any]) -> Any:
-    """The gold standard, read before the work so that a fault in it loses nothing."""
-    from wtgpp.io.gold import read_gold
-    from wtgpp.model.scores import match_gold
-
-    return gold and match_gold(read_gold(gold, encoding=reading["encoding"]), ids)

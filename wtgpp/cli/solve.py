@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from wtgpp.cli import options, plots
+from wtgpp.cli import levels, options, plots
 from wtgpp.cli.output import emit, emit_partition, progress_bar, tell
 from wtgpp.io.formats import OUTPUTS
 
@@ -52,11 +52,12 @@ def solve(
     import wtgpp
     from wtgpp.io import writing
     from wtgpp.io.stored import to_json
+    from wtgpp.model.scores import match_gold
 
     format = writing.output_format(output, options.named_format(output_format, as_json), overlap)
     if write_ilp and plot:
         raise click.UsageError("--write-ilp does not solve, so there is nothing to plot.")
-    similarities = wtgpp.read(file, **reading)
+    similarities, classes = levels.read_inputs(file, gold, reading)
     if write_ilp:
         if not write_ilp.lower().endswith((".lp", ".mps")):
             raise click.UsageError(f"{write_ilp}: the name of an ILP file must end in .lp or .mps.")
@@ -69,7 +70,7 @@ def solve(
             export.write_ilp(problem, draft)
         tell(f"wrote the ILP to {write_ilp}")
         return
-    classes = options.matched_gold(gold, similarities.ids, reading)
+    standard = classes and match_gold(classes, similarities.ids)
     with progress_bar() as progress:
         result = wtgpp.solve(
             similarities,
@@ -81,13 +82,13 @@ def solve(
             **running,
         )
     extra = wtgpp.overlap(similarities, result, known=constraints["known"]) if overlap else None
-    emit_partition(result, classes, output, format, similarities=similarities, overlap=extra)
+    emit_partition(result, standard, output, format, similarities=similarities, overlap=extra)
     if certificate:
         emit(to_json(result.certificate), certificate)
     if extra:
         tell(extra.summary())
     if plot and plot["kind"] == "histogram":
-        plots.save(wtgpp.plot_histogram(similarities, result.threshold), plot)
+        plots.save(wtgpp.plot_histogram(similarities, result.threshold, gold=classes), plot)
     elif plot:
         draw = wtgpp.plot_graph if plot["kind"] == "graph" else wtgpp.plot_table
         plots.save(draw(result, similarities, missing=constraints["missing"]), plot)
