@@ -96,7 +96,8 @@ def _positions(values: Any, count: int) -> list[int]:
 
 def _verify(table: Similarities, claimed: dict[str, Any]) -> Verdict:
     _require(
-        (claimed["format"], claimed["version"]) == (FORMAT, VERSION), "unknown format or version"
+        (claimed.get("format"), claimed.get("version")) == (FORMAT, VERSION),
+        "unknown format or version; 'wtgpp solve --certificate' writes certificates",
     )
     _require(claimed["input_sha256"] == fingerprint(table), "the certificate is for another input")
     problem = _Problem(table, claimed)

@@ -75,5 +75,20 @@ def test_verify_reads_whatever_solve_read_and_wrote():
     assert "malformed" in run("verify in.txt gold.txt", 1).stderr
 
 
+def test_a_cut_is_written_like_any_partition():
+    run("hierarchy in.txt -t 3,6.5 --direction top-down --cut 4 -o cut.edits")
+    assert Path("cut.edits").read_text().startswith("first\tsecond\tedit")
+
+
+def test_a_missing_choice_is_one_plain_line():
+    assert "from: top-down, bottom-up. See" in run("hierarchy in.txt -t 3", 2).stderr
+
+
+def test_histogram_reads_as_solve_does():
+    Path("hits.txt").write_text("a b 7\nb a 7\nb c 0.5\n")
+    bins = json.loads(run("histogram hits.txt --directions transclust --missing 1 --json").stdout)
+    assert bins["bins"][0]["from"] <= 0.5
+
+
 def test_version():
     assert run("--version").stdout == f"wtgpp {wtgpp.__version__}\n"

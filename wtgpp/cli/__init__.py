@@ -44,7 +44,9 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
-            _fail(f"{error.format_message()} See '{(error.ctx or ctx).command_path} --help'.")
+            cause = error.format_message().replace("\n\t", " ")  # click lists choices on lines
+            stop = "" if cause.endswith((".", "?", ")")) else "."
+            _fail(f"{cause}{stop} See '{(error.ctx or ctx).command_path} --help'.")
         except InputError as error:
             _fail(str(error))
         except BrokenPipeError:

@@ -78,7 +78,8 @@ def hierarchy(
     if cut is None:
         wtgpp.write(built, output, format)
     else:
-        wtgpp.write(built.at(cut), output, "json" if format == "json" else None)
+        named = "json" if format == "json" else None
+        wtgpp.write(built.at(cut), output, named, similarities=similarities)
     tell(built.summary() if format == "table" else repr(built))
     if plot:
         plots.save_levels(built, similarities, classes, plot)

@@ -13,6 +13,8 @@ from wtgpp.io.formats import READERS, SCORINGS, extension
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
+_MISSING = "Value of unlisted pairs. [default: 0]"
+
 
 class OutputPath(click.ParamType):
     """A file to write. It is checked at once, and may not be one of the command's inputs."""
@@ -119,10 +121,13 @@ reading_options = group(
     finish=_prepare_reading,
 )
 
+#: For a command without constraints: the value also reaches `reading`, which can depend on it.
+missing_option = click.option("--missing", type=float, metavar="V", help=_MISSING)
+
 #: `constraints`: the keyword arguments `missing`, `upper_bound` and `known`.
 constraint_options = group(
     "constraints",
-    _option("--missing", type=float, metavar="V", help="Value of unlisted pairs. [default: 0]"),
+    _option("--missing", type=float, metavar="V", help=_MISSING),
     _option("--upper-bound", type=float, metavar="U", help="Must-link pairs more similar than U."),
     _option("--known", type=InputPath(), help="Known assignments: 'id group', or 'a b 1|-1'."),
     finish=_read_known,

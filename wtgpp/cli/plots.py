@@ -63,6 +63,7 @@ def save_levels(solved: Any, similarities: Any, gold: Any, plot: dict[str, str])
 @options.file_argument
 @click.option("-t", "--threshold", type=float, metavar="T", help="Mark T in the plot.")
 @options.gold_option
+@options.missing_option
 @options.reading_options
 @plot_options("histogram")
 @options.json_option
@@ -71,6 +72,7 @@ def histogram(
     file: str,
     threshold: float | None,
     gold: str | None,
+    missing: float | None,  # `reading` has it too
     reading: dict[str, Any],
     plot: dict[str, str],
     as_json: bool,

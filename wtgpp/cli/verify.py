@@ -16,7 +16,7 @@ REJECTED = 1
 @options.file_argument
 @click.argument("certificate", type=options.InputPath())
 @options.threshold_option
-@click.option("--missing", type=float, metavar="V", help="Value of unlisted pairs. [default: 0]")
+@options.missing_option
 @options.reading_options
 @options.json_option
 @options.output_option

@@ -26,7 +26,7 @@ def check_count(name: str, value: Any) -> None:
 
 def check_k(k: Any, count: int) -> int:
     if k is None:
-        raise InputError("give the number of clusters, k")
+        raise InputError("give the number of clusters with -k (k=)")
     check_count("k", k)
     if k > count:
         raise InputError(f"k is {k:,}, more than the {counted(count, 'object')} in the table")
