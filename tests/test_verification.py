@@ -1,5 +1,4 @@
 import ast
-import copy
 import json
 import math
 
@@ -7,7 +6,7 @@ import numpy as np
 import pytest
 
 import wtgpp
-from experiments.no_false_proof import WAYS, random_weights
+from experiments.no_false_proof import WAYS, least_cost, random_constraints, random_weights
 from tests.exact.instances import families
 from tests.support import ROOT
 from wtgpp.model.limits import Stop
@@ -25,7 +24,7 @@ def branched():
 
 @pytest.fixture
 def certificate(branched):
-    return copy.deepcopy(branched)
+    return json.loads(json.dumps(branched))
 
 
 def rows_of(certificate):
@@ -75,7 +74,7 @@ def test_an_unfinished_run_certifies_its_bound():
 
 def test_a_changed_multiplier_that_breaks_the_bound_is_rejected():
     weights = families(1, 30, seed=1) - 2
-    certificate = wtgpp.solve(weights, 0, certificate=True).certificate
+    certificate = json.loads(json.dumps(wtgpp.solve(weights, 0, certificate=True).certificate))
     assert wtgpp.verify(weights, certificate).optimal
     max(rows_of(certificate))[0] *= 100
     with pytest.raises(wtgpp.Rejected, match="not closed"):
@@ -145,3 +144,20 @@ def test_the_verifier_imports_nothing_from_the_solver():
         "wtgpp.model.errors",
         "wtgpp.model.similarities",
     }
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_bound_above_the_optimum_is_accepted(seed):
+    rng = np.random.default_rng(seed)
+    weights, known = random_weights("ties and zeros", 10, rng), random_constraints(10, rng)
+    certificate = wtgpp.solve(weights, 0, known=known, certificate=True).certificate
+    assert wtgpp.verify(weights, certificate).lower_bound == least_cost(weights, known)
+    certificate["components"][0]["bound"] += 1
+    with pytest.raises(wtgpp.Rejected, match="not closed"):
+        wtgpp.verify(weights, certificate)
+
+
+def test_a_partition_that_breaks_a_constraint_is_rejected(certificate):
+    together = [int(name) for name in certificate["clusters"][0][:2]]
+    with pytest.raises(wtgpp.Rejected, match="breaks a constraint"):
+        wtgpp.verify(WEIGHTS, certificate | {"cannot_link": [together]})

@@ -16,6 +16,7 @@ from wtgpp.model.problem import Problem
 from wtgpp.model.result import TOLERANCE, Result
 from wtgpp.verification import FORMAT, LARGEST_CLAIM, LARGEST_LOAD, VERSION, fingerprint
 
+MOST_PAIRS = 5_000_000  # a proof takes about 50 bytes of JSON for each
 ROUNDING = 5e-9  # given away for real weights, which the verifier rounds down
 
 
@@ -23,6 +24,8 @@ def certifiable_grid(problem: Problem) -> Grid:
     """The verifier rounds a bound up only if the doubles have a common divisor, as halves do."""
     if problem.within is not None:
         raise InputError("a certificate cannot state that clusters are confined to a level above")
+    if len(problem.similarities.values) > MOST_PAIRS:
+        raise InputError(f"a certificate is limited to inputs of {MOST_PAIRS:,} listed pairs")
     if len(set(map(str, problem.similarities.ids))) < len(problem.similarities):
         raise InputError("a certificate needs ids that differ as text")
     for scale in (1, 1024):
@@ -88,9 +91,10 @@ def _load(step: Step) -> float:
     return float(step.prices @ (np.diff(_ends(step)) + 1) ** 2)
 
 
-def _rows(step: Step, exponent: int) -> list[list[int]]:
+def _rows(step: Step, exponent: int) -> list[tuple[int, ...]]:
     signed = (step.members + 1) * np.sign(step.coefficients)
     members = np.repeat(signed, np.abs(step.coefficients)).tolist()
     prices = np.rint(np.ldexp(step.prices, exponent)).astype(np.int64).tolist()
     spans = zip(prices, pairwise(_ends(step).tolist()), strict=True)
-    return [[price, *members[begin:end]] for price, (begin, end) in spans if price]
+    # Tuples of integers leave the garbage collector's care, which halves the time for millions.
+    return [(price, *members[begin:end]) for price, (begin, end) in spans if price]

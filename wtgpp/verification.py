@@ -16,7 +16,6 @@ The weight of a pair is the double `similarity - threshold`, taken exactly. The 
 import hashlib
 import json
 import math
-from collections import Counter, defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
@@ -103,7 +102,7 @@ def _verify(table: Similarities, claimed: dict[str, Any]) -> Verdict:
     problem = _Problem(table, claimed)
     bound, used = Fraction(problem.forced, problem.one), set[int]()
     for component in claimed["components"]:
-        nodes = [problem.node[v] for v in _positions(component["objects"], len(table))]
+        nodes = problem.node[_positions(component["objects"], len(table))].tolist()
         _require(len(set(nodes) - used) == len(nodes) <= MOST_NODES, "components overlap")
         used.update(nodes)
         _check_component(problem.weights(nodes), problem.one, component)
@@ -120,81 +119,75 @@ def _verify(table: Similarities, claimed: dict[str, Any]) -> Verdict:
 
 
 class _Problem:
-    """Steps 1 and 2, and the partition's cost. All amounts are integers; `one` stands for 1."""
+    """Steps 1 and 2, and the partition's cost. Amounts are Python integers; `one` stands for 1."""
 
     def __init__(self, table: Similarities, claimed: dict[str, Any]) -> None:
         count, self.threshold = len(table), float(claimed["threshold"])
         missing = float(claimed["missing"])
         must, cannot = (
-            [tuple(_positions([u, v], count)) for u, v in claimed[key]]
+            np.array([_positions([u, v], count) for u, v in claimed[key]], int).reshape(-1, 2).T
             for key in ("must_link", "cannot_link")
         )
         other_missing = table.unlisted_count and missing != (table.missing or 0)
         other_threshold = table.threshold not in (None, self.threshold)
         added = {
-            f"{len(must):,} must-links": must,
-            f"{len(cannot):,} cannot-links": cannot,
+            f"{must.shape[1]:,} must-links": must.size,
+            f"{cannot.shape[1]:,} cannot-links": cannot.size,
             f"the value {table.signed(missing)} for unlisted pairs": other_missing,
             "a threshold other than the input's own": other_threshold,
         }
         self.assumptions = tuple(text for text, stated in added.items() if stated)
-        pairs = list(zip(table.first.tolist(), table.second.tolist(), strict=True))
-        must += [pairs[pair] for pair in np.flatnonzero(table.values == np.inf)]
-        cannot += [pairs[pair] for pair in np.flatnonzero(table.values == -np.inf)]
-        doubles = np.where(np.isinf(table.values), 0, table.values - self.threshold).tolist()
+        pairs = np.stack([table.first, table.second])
+        must = np.hstack([must, pairs[:, table.values == np.inf]])
+        cannot = np.hstack([cannot, pairs[:, table.values == -np.inf]])
+
+        doubles = np.where(np.isinf(table.values), 0, table.values - self.threshold)
         unlisted = missing - self.threshold if table.unlisted_count else 0.0
-        exact = {w: Fraction(w) for w in {*doubles, unlisted} - {-math.inf}}
-        self.one = max(weight.denominator for weight in exact.values())
-        whole = {double: int(weight * self.one) for double, weight in exact.items()}
+        barred = unlisted == -math.inf
+        distinct, which = np.unique(np.append(doubles, 0 if barred else unlisted), False, True)
+        ratios = [double.as_integer_ratio() for double in distinct.tolist()]
+        self.one = max(below for _, below in ratios)  # all are powers of two
+        whole = np.array([above * (self.one // below) for above, below in ratios], object)
         # A relaxation: breaking a constraint gets a price, above that of any other partition.
-        forbidden = 4 * count**2 * max(map(abs, whole.values())) + 1
-        self.unlisted = whole.get(unlisted, -forbidden)
+        forbidden = 4 * count**2 * abs(whole).max() + 1
+        sizes, self.unlisted = abs(whole)[which[:-1]], -forbidden if barred else whole[which[-1]]
 
         names = [name for cluster in claimed["clusters"] for name in cluster]
         _require(sorted(names) == sorted(map(str, table.ids)), "the clusters are not a partition")
         label_of = {name: k for k, cluster in enumerate(claimed["clusters"]) for name in cluster}
-        label = [label_of[str(name)] for name in table.ids]
-        _require(all(label[u] == label[v] for u, v in must), "the partition breaks a must-link")
-        _require(all(label[u] != label[v] for u, v in cannot), "the partition breaks a cannot-link")
-        self.node = _groups(count, np.array(must, int).reshape(-1, 2).T).tolist()
-        self.size = Counter(self.node)
+        label = np.array([label_of[str(name)] for name in table.ids], int)
+        joined = np.equal(*label[pairs])
+        inside = sum(math.comb(n, 2) for n in np.bincount(label).tolist()) - int(joined.sum())
+        kept = np.equal(*label[must]).all() and not np.equal(*label[cannot]).any()
+        _require(kept and not (barred and inside), "the partition breaks a constraint")
+        edited = inside if self.unlisted < 0 else table.unlisted_count - inside
+        self.cost = sizes[joined != (doubles > 0)].sum() + abs(self.unlisted) * edited
 
-        # Between two nodes: the cost to cut them, the cost to join them, and the pairs listed.
-        between = defaultdict(lambda: [0, 0, 0], {(g, g): [0, 0, 0] for g in self.size})
-        self.cost, unlisted_inside = 0, sum(math.comb(n, 2) for n in Counter(label).values())
-        for (u, v), double in zip(pairs, doubles, strict=True):
-            weight, joined = whole[double], label[u] == label[v]
-            self.cost += abs(weight) * (joined != (weight > 0))
-            unlisted_inside -= joined
-            totals = between[min(self.node[u], self.node[v]), max(self.node[u], self.node[v])]
-            totals[weight < 0] += abs(weight)
-            totals[2] += 1
-        _require(unlisted > -math.inf or not unlisted_inside, "the partition breaks a cannot-link")
-        edited = unlisted_inside if self.unlisted < 0 else table.unlisted_count - unlisted_inside
-        self.cost += abs(self.unlisted) * edited
-        for u, v in cannot:
-            between[min(self.node[u], self.node[v]), max(self.node[u], self.node[v])][1] += (
-                forbidden
-            )
-        self.forced = 0
-        self.listed: dict[int, dict[int, int]] = defaultdict(dict)
-        for (g, h), totals in between.items():
-            spanned = math.comb(self.size[g], 2) if g == h else self.size[g] * self.size[h]
-            totals[self.unlisted < 0] += abs(self.unlisted) * (spanned - totals[2])
-            self.forced += totals[1] if g == h else min(totals[:2])
-            self.listed[g][h] = 0 if g == h else totals[0] - totals[1]
+        # For each two nodes, and each node with itself: the cost to cut and the cost to join.
+        self.node = _groups(count, must)
+        self.size = np.bincount(self.node).astype(object)
+        ends = np.sort(self.node[np.hstack([pairs, cannot, np.indices((count,))[[0, 0]]])], axis=0)
+        keys, slot = np.unique(ends[0].astype(np.int64) * count + ends[1], return_inverse=True)
+        (self.low, self.high), listed = np.divmod(keys, count), slot[: len(sizes)]
+        cut, join = totals = np.zeros((2, len(keys)), object)
+        np.add.at(totals, (1 * (doubles < 0), listed), sizes)
+        join[slot[len(sizes) : len(slot) - count]] += forbidden
+        same, spanned = self.low == self.high, self.size[self.low] * self.size[self.high]
+        spanned[same] = (spanned[same] - self.size[self.low[same]]) // 2
+        spanned -= np.bincount(listed, minlength=len(keys)).astype(object)
+        totals[int(self.unlisted < 0)] += abs(self.unlisted) * spanned
+        self.forced = np.where(same, join, np.minimum(cut, join)).sum()
+        self.net = np.where(same, 0, cut - join)
 
     def weights(self, nodes: list[int]) -> np.ndarray:
-        sizes = np.array([self.size[g] for g in nodes], object)
-        table, position = (
-            np.outer(sizes, sizes) * self.unlisted,
-            {g: k for k, g in enumerate(nodes)},
-        )
-        for g in nodes:
-            for h in self.listed[g].keys() & position.keys():
-                table[position[g], position[h]] = table[position[h], position[g]] = self.listed[g][
-                    h
-                ]
+        table = np.outer(self.size[nodes], self.size[nodes]) * self.unlisted
+        position = {node: k for k, node in enumerate(nodes)}
+        for k, (begin, end) in enumerate(self.low.searchsorted(np.add.outer(nodes, [0, 1]))):
+            for other, weight in zip(
+                self.high[begin:end].tolist(), self.net[begin:end], strict=True
+            ):
+                if other in position:
+                    table[k, position[other]] = table[position[other], k] = weight
         return table
 
 
@@ -289,7 +282,8 @@ class _Subproblem:
         row_of = np.repeat(np.arange(len(rows)), [len(row) - 1 for row in rows])
         entries = np.sign(signed), (row_of, self.group[abs(signed) - 1])
         b, y = csr_array(entries, shape=(len(rows), len(self.cut))), np.array(prices, np.int64)
-        return -(b.T @ (b * y[:, None])).toarray(), int((b * b - b).sum(axis=1) // 2 @ y)
+        products = (b.T @ (b * y[:, None])).toarray()  # its diagonal sums price * b(v) ** 2
+        return -products, int(products.trace() - (y @ b).sum()) // 2
 
     def decided(self, joined: np.ndarray, forbidden: np.ndarray) -> "_Subproblem":
         merged, ceiling = _groups(len(joined), np.nonzero(joined)), 2 * self.claim
