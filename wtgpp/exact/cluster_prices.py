@@ -53,11 +53,12 @@ def _underpriced(weights: Floats, prices: Floats, restarts: int, rng: Ints) -> B
         for node in range(n):
             gain[node], sign[node], free_at[node] = -prices[node], 1.0, 0  # sign: 1 if outside
         surplus, best, size = 0.0, 1e-6, 0.0
+        # Small clusters may only grow, or the search would fall into the empty one.
+        least_size = 1 + uniform(rng) ** 2 * n / 2
         for step in range(STEPS):
             flipped, largest = restart % n if step == 0 else int(uniform(rng) * n), -1e300
             for node in range(n if step > 1 else 0):
-                # Small clusters may only grow, or the search would fall into the empty one.
-                allowed = free_at[node] <= step and (sign[node] > 0 or size > 3 + step % 7)
+                allowed = free_at[node] <= step and (sign[node] > 0 or size > least_size)
                 if allowed and sign[node] * gain[node] > largest:
                     flipped, largest = node, sign[node] * gain[node]
             direction = sign[flipped]
@@ -65,7 +66,7 @@ def _underpriced(weights: Floats, prices: Floats, restarts: int, rng: Ints) -> B
             size += direction
             for node in range(n):
                 gain[node] += direction * weights[flipped, node]
-            sign[flipped], free_at[flipped] = -direction, step + 3 + int(uniform(rng) * 6)
+            sign[flipped], free_at[flipped] = -direction, step + 2 + int(uniform(rng) * 5)
             if surplus > best:
                 best = surplus
                 for node in range(n):
