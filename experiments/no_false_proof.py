@@ -5,14 +5,13 @@ python -m experiments.no_false_proof [--count 20000] [--seed 0]
 
 import argparse
 import itertools
-import time
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numba import njit
 
+from experiments.measuring import save
 from wtgpp import Known, Status, verify
 from wtgpp.model.arrays import Floats
 from wtgpp.model.limits import Stop
@@ -112,17 +111,14 @@ def main() -> None:
     parser.add_argument("--count", type=int, default=20_000)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    began = time.perf_counter()
     stages = sum(
         (check(number, arguments.seed) for number in range(arguments.count)), Counter[str]()
     )
     closed = ", ".join(f"{stage} {count:,}" for stage, count in stages.most_common())
-    report = (
-        f"{arguments.count:,} instances (seed {arguments.seed}) agree with dynamic programming "
-        f"over subsets, in {time.perf_counter() - began:.0f} s.\nComponents closed by: {closed}.\n"
+    agreed = (
+        f"{arguments.count:,} instances (seed {arguments.seed}) agree with dynamic programming."
     )
-    print(report, end="")
-    (Path(__file__).parent / "results" / "no_false_proof.md").write_text(report)
+    save("no_false_proof", [agreed, f"Components closed by: {closed}."])
 
 
 if __name__ == "__main__":

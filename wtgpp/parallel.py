@@ -11,6 +11,7 @@ from wtgpp.model.result import Status
 
 Item = TypeVar("Item")
 Output = TypeVar("Output")
+OnPoll = Callable[[], None] | None  # called now and then while work runs, to show progress
 
 POLL_SECONDS = 0.005
 COMPILER_PATIENCE_SECONDS = 1.0
@@ -21,7 +22,7 @@ def run_all(
     items: Sequence[Item],
     stop: Stop,
     threads: int = 1,
-    on_poll: Callable[[], None] | None = None,
+    on_poll: OnPoll = None,
 ) -> list[Output]:
     """`[work(item, stop) for item in items]`, started in that order.
 

@@ -12,15 +12,13 @@ from wtgpp.model.errors import InputError
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
 from wtgpp.model.result import counted
-from wtgpp.parallel import run_all
+from wtgpp.parallel import OnPoll, run_all
 
 LARGEST_ILP = 1_000
 SMALL_NODES = 36  # HiGHS closes inputs this small sooner than the kernels load
 SMALL_WORK = 3_000  # squared sizes over all components, plus 50 for each
 SMALL_EFFORT = 6_000  # simplex iterations, after which a component goes to the kernels after all
 MANY_PARTS = 8
-
-OnPoll = Callable[[], None] | None
 
 
 def prove(ledger: Ledger, options: Options, stop: Stop, on_poll: OnPoll = None) -> None:

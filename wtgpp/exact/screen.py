@@ -1,6 +1,5 @@
 """Many components in one kernel call: a partition for each, and a proof for the easy ones."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -17,7 +16,7 @@ from wtgpp.jit import kernel
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
-from wtgpp.parallel import run_all
+from wtgpp.parallel import OnPoll, run_all
 
 LARGEST_SCREENED = 200  # a larger component repays the search's fixing and its Python calls
 CLIMBS = (TRIANGLES, *[SHORT_STARS] * 3, *[STARS] * 6)
@@ -32,7 +31,7 @@ def screen(
     parts: list[int],
     options: Options,
     stop: Stop,
-    on_poll: Callable[[], None] | None,
+    on_poll: OnPoll,
     proving: bool,
 ) -> None:
     """Run local search and the triangle packing on the parts or, if `proving`, a short ascent."""

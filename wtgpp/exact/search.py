@@ -7,7 +7,6 @@ every cycle, so a hard one cannot starve the rest.
 
 import math
 from collections import deque
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -21,7 +20,7 @@ from wtgpp.exact.proof import Proof
 from wtgpp.exact.twins import twins
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
-from wtgpp.parallel import run_all
+from wtgpp.parallel import OnPoll, run_all
 
 LARGEST_SEARCHED = 2_500  # nodes in one component, of which a search holds several dense tables
 DIVES_PER_CYCLE = 8  # for one component
@@ -129,7 +128,7 @@ def search_all(
     parts: list[int],
     options: Options,
     stop: Stop,
-    on_poll: Callable[[], None] | None,
+    on_poll: OnPoll,
     most_cycles: float = math.inf,
 ) -> None:
     """Search the parts, smallest first, until they close or the stop is reached."""

@@ -12,12 +12,12 @@ from wtgpp import remote
 from wtgpp.exact.ledger import Ledger
 from wtgpp.model.limits import Stop
 from wtgpp.model.options import Options
+from wtgpp.parallel import OnPoll
 
 SHARDS_PER_THREAD = 8  # so that all threads end at about the same time
 MOST_PAIRS = 5_000_000  # in a shard of several components
 ALONE_FROM = 200  # nodes; such a component may take longer than all the smaller ones together
 
-OnPoll = Callable[[], None] | None
 Stage = Callable[[Ledger, Options, Stop, OnPoll], None]
 
 
