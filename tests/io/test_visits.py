@@ -52,3 +52,23 @@ def test_msweb_keeps_areas_nobody_visited():
 def test_doubtful_files_are_refused(text, message):
     with pytest.raises(wtgpp.InputError, match=message):
         read(text)
+
+
+def outcome(text, **options):
+    try:
+        visits = read(text, **options)
+    except wtgpp.InputError as error:
+        return str(error)
+    return visits.pages, visits.counts.toarray().tolist(), visits.notes
+
+
+@pytest.mark.parametrize("options", [{}, {"format": "requests"}, {"columns": "2,1"}])
+@pytest.mark.parametrize("header", ["", "visit,page\n", "March\nURL,Session\n", "user,path\n"])
+@pytest.mark.parametrize("last", ["", "v1,é\n\n# end", "v1,", "v1,a,b", "a,v1", '"v1", "a,b"'])
+def test_a_large_file_is_read_as_a_small_one(header, last, options, monkeypatch):
+    text = header + "".join(f"v{row % 11}, /{row % 7}\n" for row in range(320)) + last
+    expected = outcome(text, **options)
+    monkeypatch.setattr("wtgpp.io.source.HEAD_CHARACTERS", 500)
+    if not last:  # a regular table takes the shortcut
+        monkeypatch.delattr("wtgpp.io.visits._from_rows")
+    assert outcome(text, **options) == expected

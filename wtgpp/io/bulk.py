@@ -13,6 +13,7 @@ import polars as pl
 from wtgpp.io.numbering import Numbering
 from wtgpp.io.records import Shape, parse
 from wtgpp.io.source import Piece, Source
+from wtgpp.model.arrays import Ints
 from wtgpp.model.pairs import Listing
 
 COMMENT_LINE = re.compile(r"\n(?:#|//|%) [^\n]*")
@@ -36,6 +37,15 @@ def read_bulk(source: Source, shape: Shape) -> Listing:
     rank[order] = np.arange(len(order))
     ids = numbering.names.gather(order).to_list()
     return Listing(ids, rank[sources], rank[targets], values, lines)
+
+
+def read_ends(source: Source, shape: Shape) -> list[tuple[list[str], Ints]] | None:
+    """For each column of ids, its sorted names and each row's place in them; None if in doubt."""
+    frame = _shortcut(source.whole.starting_at(shape.start), shape)
+    if frame is None:
+        return None
+    coded = [(frame[end], frame[end].unique().sort()) for end in ENDS]
+    return [(ids.to_list(), end.cast(pl.Enum(ids)).to_physical().to_numpy()) for end, ids in coded]
 
 
 def _frame(piece: Piece, shape: Shape) -> pl.DataFrame:

@@ -10,25 +10,29 @@ from typing import Any
 import numpy as np
 
 from wtgpp.io.cells import COMMENT, SEPARATORS, Dialect, Row, shown
+from wtgpp.io.records import Shape
 from wtgpp.io.source import File, Source, open_source
 from wtgpp.model.columns import named_columns
 from wtgpp.model.errors import InputError
 from wtgpp.prototypes.choices import VISIT_FORMATS
 from wtgpp.prototypes.request import check_choice
-from wtgpp.prototypes.usage import Visits
+from wtgpp.prototypes.usage import Visits, count_requests
 
 VISIT_TITLE = re.compile(r"(visit|session|navigation|visitor|user)s?([ _.-]?(id|no|number))?", re.I)
 PAGE_TITLE = re.compile(r"(page|url|uri|article|item)s?([ _.-]?(id|name|url|path))?", re.I)
 PATH_TITLE = re.compile(r"paths?", re.I)
 MSWEB_RECORD = re.compile(r'[IACV],"?\d+"?,')
 NOT_PAGES = {"", "<", ">", "->", "\u2192"}  # back clicks, and arrows between pages
+BARE = ("read the columns as visit and page",)  # the note on a table without a header
+
+Columns = str | Sequence[str | int] | None
 
 
 def read_visits(
     file: File,
     format: str | None = None,
     *,
-    columns: str | Sequence[str | int] | None = None,
+    columns: Columns = None,
     encoding: str | None = None,
 ) -> Visits:
     """Read "requests" (rows of visit and page), "paths" (a visit on each line) or "msweb".
@@ -49,7 +53,10 @@ def read_visits(
         records = sum(bool(MSWEB_RECORD.match(line)) for line in lines)
         if format == "msweb" or (format is None and 2 * records > len(lines)):
             return _from_msweb(source)
-        rows = list((_header_dialect(lines) or _dialect(lines)).rows(source.whole.lines()))
+        dialect = _header_dialect(lines) or _dialect(lines)
+        if not source.is_small and (visits := _in_bulk(source, dialect, format, columns)):
+            return visits
+        rows = list(dialect.rows(source.whole.lines()))
         if not rows:
             raise InputError("the file holds only comments")
         while not any(cells[0] for _, cells in rows):
@@ -76,9 +83,32 @@ def _dialect(lines: list[str]) -> Dialect:
     )
 
 
-def _from_rows(
-    rows: list[Row], format: str | None, columns: str | Sequence[str | int] | None
-) -> Visits:
+def _in_bulk(
+    source: Source, dialect: Dialect, format: str | None, columns: Columns
+) -> Visits | None:
+    """A shortcut for a regular table of requests. Anything else is left to `_from_rows`."""
+    rows = list(dialect.rows(source.sample))
+    if len(rows) <= 10 or not any(cells[0] for _, cells in rows):
+        return None
+    start, titled = _chosen_columns(rows, format, columns)
+    line, width = rows[start][0], len(rows[start][1])
+    bare = not titled and not start and width == 2 and format != "paths"
+    if not bare and not (len(titled) == 2 and max(titled) < width):
+        return None
+    from wtgpp.io.bulk import read_ends
+
+    visit, page = titled or (0, 1)
+    if not (ends := read_ends(source, Shape(dialect, line, width, visit, page, ()))):
+        return None
+    (names, visits), (pages, requests) = ends
+    paths = bare and not format and not all(map(str.isdecimal, set(pages).intersection(names)))
+    if paths or len(names) == len(visits):
+        return None
+    return Visits(tuple(pages), count_requests(visits, requests, len(pages)), BARE if bare else ())
+
+
+def _chosen_columns(rows: list[Row], format: str | None, columns: Columns) -> tuple[int, list[int]]:
+    """`_titled_columns`, unless the user has said otherwise."""
     start, titled = _titled_columns(rows)
     if columns is not None:
         wanted = columns.split(",") if isinstance(columns, str) else columns
@@ -93,6 +123,11 @@ def _from_rows(
             raise InputError("--columns names the visit and the page, or the one column of paths")
     elif format == "paths":
         titled = titled if len(titled) == 1 else []
+    return start, titled
+
+
+def _from_rows(rows: list[Row], format: str | None, columns: Columns) -> Visits:
+    start, titled = _chosen_columns(rows, format, columns)
     if len(titled) == 2:
         return _from_requests(rows[start:], *titled)
     if titled and (not start or len(rows[start - 1][1]) > 1):
@@ -107,7 +142,7 @@ def _from_rows(
                     f"line {line}: this table has {len(cells)} columns; name the visit and the "
                     "page, or the path, with --columns, or give --format paths"
                 )
-        return replace(_from_requests(rows, 0, 1), notes=("read the columns as visit and page",))
+        return replace(_from_requests(rows, 0, 1), notes=BARE)
     return replace(
         _from_paths([cells for _, cells in rows]), notes=("read each line as the path of a visit",)
     )

@@ -58,14 +58,10 @@ class Visits:
 
     @classmethod
     def _counted(cls, visits: Ints, requests: list[Hashable], pages: Iterable[Hashable]) -> Self:
-        from scipy.sparse import csr_array
-
         names, columns = _numbered([*requests, *pages])
         if not names:
             raise InputError("there are no visits")
-        shape = int(visits.max(initial=-1)) + 1, len(names)
-        entries = np.ones(len(requests), np.int64), (visits, columns[: len(requests)])
-        return cls(names, csr_array(entries, shape=shape))
+        return cls(names, count_requests(visits, columns[: len(requests)], len(names)))
 
     def only(self, pages: Iterable[Hashable]) -> Self:
         """The same visits, as if the site had just these pages."""
@@ -125,6 +121,14 @@ class Visits:
         np.subtract(1, table, out=table)
         np.fill_diagonal(table, 0)
         return Dissimilarities(self.pages, table, notes=self.notes)
+
+
+def count_requests(visits: Ints, pages: Ints, page_count: int) -> Any:
+    """`Visits.counts`, from the numbers of each request's visit and page."""
+    from scipy.sparse import csr_array
+
+    shape = int(visits.max()) + 1 if len(visits) else 0, page_count
+    return csr_array((np.ones(len(visits), np.int64), (visits, pages)), shape=shape)
 
 
 def _numbered(names: list[Hashable]) -> tuple[tuple[Hashable, ...], Ints]:
