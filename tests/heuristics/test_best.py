@@ -39,6 +39,21 @@ def test_leaves_no_move_no_merge_and_no_tie(kind, time_limit, either_search, mon
     assert instance.linked(labels).max() == labels.max()
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_many_components_reach_their_optima_easy_or_not(kind, monkeypatch):
+    monkeypatch.setattr(best, "MANY_PARTS", 2)
+    pieces = [random_instance(kind, 3 + seed % 5, seed) for seed in range(20)]
+    instance = side_by_side(pieces)
+    labels = run("heuristic", instance, Stop())
+    optimum = sum(brute_force(piece.dense()) for piece in pieces)
+    assert instance.cost(labels) == pytest.approx(optimum, rel=1e-9, abs=0)
+    assert instance.linked(labels).max() == labels.max()
+    assert np.array_equal(labels, run("heuristic", instance, Stop(), threads=2))
+    for limit in 0, None:
+        again = run("heuristic", instance, Stop(limit), seed=1, start=labels)
+        assert instance.cost(again) <= optimum * (1 + 1e-9)
+
+
 def test_returns_before_a_generous_limit_on_an_easy_input(either_search):
     stop = Stop(600)
     run("heuristic", random_instance("reals", 10, 0), stop)

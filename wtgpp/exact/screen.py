@@ -12,6 +12,7 @@ from wtgpp.exact.ledger import Ledger
 from wtgpp.exact.node import opening
 from wtgpp.exact.schedule import SHORT_STARS, STARS, TRIANGLES, stage
 from wtgpp.heuristics.descent import descend
+from wtgpp.heuristics.tables import Packed, packed, part_table
 from wtgpp.jit import kernel
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.limits import Stop
@@ -22,7 +23,6 @@ LARGEST_SCREENED = 200  # a larger component repays the search's fixing and its 
 CLIMBS = (TRIANGLES, *[SHORT_STARS] * 3, *[STARS] * 6)
 PAIRS_PER_BATCH = 400_000
 
-Packed = tuple[Ints, Ints, Ints, Ints, Ints, Floats, float]  # the arrays of `Parts`
 Books = tuple[Ints, Floats, Floats]  # the ledger's labels, costs and bounds
 
 
@@ -36,39 +36,22 @@ def screen(
 ) -> None:
     """Run local search and the triangle packing on the parts or, if `proving`, a short ascent."""
     whole, chosen = ledger.parts, np.array(parts, np.int64)
-    packed = (whole.node_start, whole.pair_start, whole.sizes, whole.first, whole.second)
-    packed_weights = (*packed, whole.weights, float(whole.unlisted))
+    arrays = packed(whole)
     books = ledger.labels, ledger.costs, ledger.bounds
     plans = tuple(stage(number, 0, options.switches).plan for number in CLIMBS)
 
     def work(batch: Ints, stop: Stop) -> None:
         if proving:
-            _prove(packed_weights, batch, books, plans, ledger.grid, int(options.seed), stop.flag)
+            _prove(arrays, batch, books, plans, ledger.grid, int(options.seed), stop.flag)
         else:
             paying = options.switches.packing and not options.certificate
-            _partition(packed_weights, batch, books, paying, int(options.seed), stop.flag)
+            _partition(arrays, batch, books, paying, int(options.seed), stop.flag)
         ledger.close(batch.tolist(), "ascent" if proving else "packing")
 
     filled = np.cumsum(whole.counts[chosen] ** 2 + 100) // PAIRS_PER_BATCH
     edges = [0, *(np.flatnonzero(np.diff(filled)) + 1).tolist(), len(chosen)]
     batches = [chosen[begin:end] for begin, end in pairwise(edges) if end > begin]
     run_all(work, batches, stop, options.thread_count, on_poll)
-
-
-@kernel
-def _dense(packed: Packed, part: int, barrier: float) -> Floats:
-    """One part's square table, with no weight below `-barrier`."""
-    node_start, pair_start, sizes, first, second, weights, unlisted = packed
-    sizes = sizes[node_start[part] : node_start[part + 1]]
-    table = np.empty((len(sizes), len(sizes)))
-    for u in range(len(sizes)):
-        for v in range(len(sizes)):
-            table[u, v] = max(unlisted * (sizes[u] * sizes[v]), -barrier)
-        table[u, u] = 0
-    for pair in range(pair_start[part], pair_start[part + 1]):
-        weight = max(weights[pair], -barrier)
-        table[first[pair], second[pair]] = table[second[pair], first[pair]] = weight
-    return table
 
 
 @kernel
@@ -80,7 +63,7 @@ def _partition(
         if flag[0]:
             return
         best = all_labels[packed[0][part] : packed[0][part + 1]]
-        weights, rng = _dense(packed, part, 2 * costs[part]), np.full(1, seed, np.uint64)
+        weights, rng = part_table(packed, part, 2 * costs[part]), np.full(1, seed, np.uint64)
         labels = best.copy()
         cost = descend(weights, labels, rng)
         for node in range(len(best)):
@@ -105,7 +88,7 @@ def _prove(
         if flag[0]:
             return
         best = all_labels[packed[0][part] : packed[0][part + 1]]
-        table, x, pool = opening(_dense(packed, part, 2 * costs[part]), best, costs[part])
+        table, x, pool = opening(part_table(packed, part, 2 * costs[part]), best, costs[part])
         rng = np.full(1, seed, np.uint64)
         for plan in plans:
             pool, costs[part] = climb(table, x, pool, plan, grid, costs[part], best, rng, flag)

@@ -7,15 +7,18 @@ import numpy as np
 from wtgpp.heuristics.batches import Batch, Overtime, in_batches
 from wtgpp.heuristics.dense import Evolution
 from wtgpp.heuristics.dense_annealing import MOST_NODES
+from wtgpp.heuristics.easy import settle_easy
 from wtgpp.heuristics.sparse import SparseSearch
 from wtgpp.model.arrays import Bools, Floats, Ints
 from wtgpp.model.instance import Instance, Parts
 from wtgpp.model.limits import Stop
+from wtgpp.model.partitions import leaders
 from wtgpp.parallel import run_all
 
 FIRST_SWEEPS = 1000  # of a dense search's first round
 MOST_SWEEPS = 64_000
 MANY_CLUSTERS = 20
+MANY_PARTS = 50  # fewer can all afford a search, even the easy ones
 
 
 class DenseSearch:
@@ -66,7 +69,23 @@ Search = DenseSearch | SparseSearch
 def partition(
     parts: Parts, start: Ints | None, stop: Stop, seed: int, threads: int
 ) -> list[tuple[Batch, Ints]]:
-    """Labels for the batches that were reached. All get a local optimum before any gets more."""
+    """Labels for the batches that were reached. A later batch overrules an earlier one."""
+    if len(parts) < MANY_PARTS:
+        return _searched(parts, start, stop, seed, threads)
+    offsets = np.repeat(parts.node_start[:-1], parts.counts)
+    heads = np.arange(len(offsets))
+    if start is not None:
+        heads = leaders(offsets * (np.int64(start.max()) + 1) + start[parts.nodes])
+    labels = (heads - offsets).astype(np.int32)
+    easy = settle_easy(parts, labels, stop.within(stop.remaining / 2), seed, threads)
+    rest = [] if easy.all() else _searched(parts.only(~easy), start, stop, seed, threads)
+    return [(Batch(parts, 0), offsets + labels), *rest]
+
+
+def _searched(
+    parts: Parts, start: Ints | None, stop: Stop, seed: int, threads: int
+) -> list[tuple[Batch, Ints]]:
+    """All batches get a local optimum before any gets more."""
     dense, overtime = _suits_a_table(parts), Overtime(stop)
 
     def begin(batch: Batch, _: Stop) -> Search | None:

@@ -2,8 +2,32 @@
 
 import numpy as np
 
-from wtgpp.jit import fast_kernel
+from wtgpp.jit import fast_kernel, kernel
 from wtgpp.model.arrays import Floats, Ints
+from wtgpp.model.instance import Parts
+
+Packed = tuple[Ints, Ints, Ints, Ints, Ints, Floats, float]  # the arrays of `Parts`
+
+
+def packed(parts: Parts) -> Packed:
+    starts = parts.node_start, parts.pair_start
+    return (*starts, parts.sizes, parts.first, parts.second, parts.weights, float(parts.unlisted))
+
+
+@kernel
+def part_table(parts: Packed, part: int, barrier: float) -> Floats:
+    """One part's square table, with no weight below `-barrier`."""
+    node_start, pair_start, sizes, first, second, weights, unlisted = parts
+    sizes = sizes[node_start[part] : node_start[part + 1]]
+    table = np.empty((len(sizes), len(sizes)))
+    for u in range(len(sizes)):
+        for v in range(len(sizes)):
+            table[u, v] = max(unlisted * (sizes[u] * sizes[v]), -barrier)
+        table[u, u] = 0
+    for pair in range(pair_start[part], pair_start[part + 1]):
+        weight = max(weights[pair], -barrier)
+        table[first[pair], second[pair]] = table[second[pair], first[pair]] = weight
+    return table
 
 
 @fast_kernel

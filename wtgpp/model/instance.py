@@ -119,6 +119,14 @@ class Parts:
         listed = self.first[pairs], self.second[pairs], self.weights[pairs]
         return Instance(self.sizes[self.span(part)], *listed, self.unlisted)
 
+    def only(self, keep: Bools) -> "Parts":
+        """The parts marked in `keep`."""
+        lengths = self.counts, np.diff(self.pair_start)
+        nodes, pairs = (np.repeat(keep, length) for length in lengths)
+        node_start, pair_start = (np.append(0, np.cumsum(length[keep])) for length in lengths)
+        listed = self.first[pairs], self.second[pairs], self.weights[pairs], self.unlisted
+        return Parts(self.nodes[nodes], node_start, pair_start, self.sizes[nodes], *listed)
+
     def between(self, start: int, stop: int) -> "Parts":
         """The parts from `start` up to `stop`, sharing these arrays."""
         nodes = slice(self.node_start[start], self.node_start[stop])
