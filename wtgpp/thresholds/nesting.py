@@ -1,7 +1,6 @@
 """The thesis's two hierarchies: each level is solved given the one before."""
 
 import math
-import time
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,7 +9,7 @@ from typing import Any
 
 from wtgpp.model.arrays import Ints
 from wtgpp.model.labelling import Partition
-from wtgpp.model.limits import Stop
+from wtgpp.model.limits import Stop, clock
 from wtgpp.model.options import Options, Progress
 from wtgpp.model.problem import Problem
 from wtgpp.model.result import Result, Status
@@ -118,7 +117,7 @@ def build_hierarchy(
     free: Mapping[float, Result] | None = None,
 ) -> Hierarchy:
     """`free` has independent results; one that is optimal and nests needs no second solve."""
-    began, count = time.perf_counter(), len(plan.thresholds)
+    began, count = clock.now(), len(plan.thresholds)
     reserve = RESERVED_SHARE * stop.remaining / count if math.isfinite(stop.remaining) else 0.0
     levels: list[Level] = []
     closed = sum((Counter(result.closed_by) for result in (free or {}).values()), Counter[str]())
@@ -148,7 +147,7 @@ def build_hierarchy(
         levels.append(plan.level(result, before.threshold if before else None))
     return Hierarchy(
         levels=tuple(levels),
-        seconds=time.perf_counter() - began,
+        seconds=clock.now() - began,
         notes=plan.notes(levels),
         distances=plan.source.distances,
         direction=direction,

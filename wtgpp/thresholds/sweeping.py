@@ -5,13 +5,12 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wtgpp.model.labelling import Partition
-from wtgpp.model.limits import Stop
+from wtgpp.model.limits import Stop, clock
 from wtgpp.model.options import Options, Progress
 from wtgpp.model.partitions import leaders
 from wtgpp.thresholds.hierarchy import Direction, Hierarchy
@@ -141,14 +140,14 @@ def sweep(
     options = Options(method, threads, seed, client=client, progress=progress)
     with Stop(time_limit) as stop:
         plan = make_plan(similarities, thresholds, options, gold, missing, upper_bound, known)
-        began = perf_counter()
+        began = clock.now()
         free = solve_levels(plan, stop)
         wanted = hierarchies and not stop.reached()
         down, up = both_hierarchies(plan, stop, free) if wanted else (None, None)
     levels = tuple(map(plan.level, free))
     return Sweep(
         levels=levels,
-        seconds=perf_counter() - began,
+        seconds=clock.now() - began,
         notes=plan.notes(levels),
         distances=plan.source.distances,
         top_down=down,
