@@ -29,7 +29,7 @@ def executed(name):
     client = NotebookClient(
         read(name), timeout=900, record_timing=False, resources={"metadata": {"path": FOLDER}}
     )
-    local = {"WTGPP_DATA": str(DATA.absolute()), "PYTHONPATH": str(ROOT)}
+    local = {"WTGPP_DATA": str(DATA.absolute()), "WTGPP_OFFLINE": "1", "PYTHONPATH": str(ROOT)}
     return client.execute(env=os.environ | local)
 
 
@@ -65,4 +65,5 @@ def test_it_is_saved_whole_and_clean(name):
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or NOTEBOOKS:
+        executed(name)  # so that no message about compiling is saved
         nbformat.write(executed(name), FOLDER / name)
