@@ -73,7 +73,7 @@ def partition(
     if len(parts) < MANY_PARTS:
         return _searched(parts, start, stop, seed, threads)
     offsets = np.repeat(parts.node_start[:-1], parts.counts)
-    heads = np.arange(len(offsets))
+    heads: Ints = np.arange(len(offsets))
     if start is not None:
         heads = leaders(offsets * (np.int64(start.max()) + 1) + start[parts.nodes])
     labels = (heads - offsets).astype(np.int32)

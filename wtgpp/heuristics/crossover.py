@@ -73,7 +73,7 @@ def _gains(graph: Graph, old: Ints, new: Ints) -> Floats:
 def common_pieces(graph: Graph, one: Ints, other: Ints) -> Ints:
     """The largest sets that positive pairs connect and that both partitions keep together."""
     start, neighbour, bonus, sizes, unlisted = graph
-    pieces, stack, count = np.empty(len(one), np.int32), np.empty(len(one), np.int32), 0
+    pieces, stack, count = np.empty(len(one), np.int32), np.empty(len(one) + 1, np.uint32), 0
     for node in range(len(one)):
         pieces[node] = -1
     for first in range(len(one)):
@@ -85,9 +85,10 @@ def common_pieces(graph: Graph, one: Ints, other: Ints) -> Ints:
             u = stack[height]
             for edge in range(start[u], start[u + 1]):
                 v = neighbour[edge]
-                together = one[u] == one[v] and other[u] == other[v]
-                if together and pieces[v] < 0 and bonus[edge] + unlisted * sizes[u] * sizes[v] > 0:
-                    pieces[v], stack[height] = count, v
-                    height += 1
+                joins = (one[u] == one[v]) & (other[u] == other[v]) & (pieces[v] < 0)
+                joins &= bonus[edge] + unlisted * sizes[u] * sizes[v] > 0
+                pieces[v] += joins * (count + 1)  # from -1, without a branch to mispredict
+                stack[height] = v
+                height += joins
         count += 1
     return pieces

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wtgpp.jit import kernel
+from wtgpp.jit import kernel, unsigned
 from wtgpp.model.arrays import Floats, Ints
 from wtgpp.model.instance import Instance
 
@@ -16,7 +16,7 @@ class Graph(NamedTuple):
     """
 
     start: Ints  # the list of node v runs from start[v] to start[v + 1]
-    neighbour: Ints
+    neighbour: Ints  # unsigned, like `start`, to spare numba's test for negative indices
     bonus: Floats
     sizes: Floats
     unlisted: float
@@ -42,13 +42,13 @@ def contracted(graph: Graph, pieces: Ints) -> Graph:
 def _lists(
     first: Ints, second: Ints, weights: Floats, sizes: Floats, unlisted: float
 ) -> tuple[Ints, Ints, Floats]:
-    start = np.zeros(len(sizes) + 2, np.int64)
+    start = np.zeros(len(sizes) + 2, np.uint32)
     for pair in range(len(first)):
         start[first[pair] + 2] += 1
         start[second[pair] + 2] += 1
     for node in range(len(sizes)):
         start[node + 2] += start[node + 1]
-    neighbour, bonus = np.empty(2 * len(first), np.int32), np.empty(2 * len(first))
+    neighbour, bonus = np.empty(2 * len(first), np.uint32), np.empty(2 * len(first))
     for pair in range(len(first)):
         u, v = first[pair], second[pair]
         neighbour[start[u + 1]], neighbour[start[v + 1]] = v, u
@@ -66,20 +66,20 @@ def _merged_lists(graph: Graph, pieces: Ints, count: int) -> tuple[Ints, Ints, F
         head[piece] = place[piece] = -1
     for node in range(len(pieces)):
         following[node], head[pieces[node]] = head[pieces[node]], node
-    start = np.zeros(count + 1, np.int64)
-    neighbour, bonus = np.empty(len(graph.bonus), np.int32), np.empty(len(graph.bonus))
+    start = np.zeros(count + 1, np.uint32)
+    neighbour, bonus = np.empty(len(graph.bonus) + 1, np.uint32), np.empty(len(graph.bonus) + 1)
     filled = 0
     for piece in range(count):
-        node = head[piece]
+        node, first = head[piece], filled
         while node >= 0:
             for edge in range(graph.start[node], graph.start[node + 1]):
-                other = pieces[graph.neighbour[edge]]
-                if place[other] >= start[piece]:
-                    bonus[place[other]] += graph.bonus[edge]
-                elif other != piece:
-                    place[other], neighbour[filled] = filled, other
-                    bonus[filled] = graph.bonus[edge]
-                    filled += 1
+                other = unsigned(pieces[graph.neighbour[edge]])
+                # No branches, since these could not be predicted. An inner pair is overwritten.
+                slot = place[other] if place[other] >= first else filled
+                bonus[unsigned(filled)] = 0.0
+                bonus[unsigned(slot)] += graph.bonus[edge]
+                neighbour[unsigned(slot)], place[other] = other, slot if other != piece else -1
+                filled += (slot == filled) & (other != piece)
             node = following[node]
         start[piece + 1] = filled
     return start, neighbour[:filled], bonus[:filled]

@@ -7,7 +7,7 @@ from wtgpp.model.arrays import Ints
 
 def compact(labels: Ints) -> Ints:
     """The same partition, with labels from 0 without gaps."""
-    return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1)[labels]
+    return (np.cumsum(np.bincount(labels) > 0, dtype=np.int32) - 1).take(labels)
 
 
 def projected(labels: Ints, pieces: Ints) -> Ints:

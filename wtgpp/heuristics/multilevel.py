@@ -9,7 +9,7 @@ from wtgpp.heuristics.crossover import common_pieces
 from wtgpp.heuristics.graph import Graph, contracted
 from wtgpp.heuristics.labels import compact, projected, singletons
 from wtgpp.heuristics.rng import shuffled
-from wtgpp.jit import kernel
+from wtgpp.jit import kernel, unsigned
 from wtgpp.model.arrays import Ints
 
 ROUNDING = 1e-13  # a gain counts when it exceeds this share of the node's attractions
@@ -51,22 +51,25 @@ def descend_levels(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> Ints:
 
 def settle(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> Ints:
     """Improve a partition until no move of a node and no merge of two clusters helps."""
+    labels = compact(labels)
     while True:
-        labels = common_pieces(graph, labels, labels)  # a tie never joins clusters
+        while move_nodes(graph, labels, rng, flag):
+            pass
+        pieces = common_pieces(graph, labels, labels)  # a tie never joins clusters
         if flag[0]:
-            return labels
-        if not move_nodes(graph, labels, rng, flag):
-            merged = singletons(labels.max() + 1)
-            if flag[0] or not move_nodes(contracted(graph, labels), merged, rng, flag):
-                return labels
-            labels = merged[labels]
+            return pieces
+        merged = singletons(pieces.max() + 1)
+        split = len(merged) > np.count_nonzero(np.bincount(labels))
+        if not move_nodes(contracted(graph, pieces), merged, rng, flag) and not split:
+            return pieces
+        labels = merged[pieces]
 
 
 @kernel
 def _in_runs(count: int, rng: Ints) -> Ints:
     """A random order. In a large graph it has runs of consecutive nodes, which suit the cache."""
     length = 1 + count // MOST_RUNS
-    order, filled = np.empty(count, np.int32), 0
+    order, filled = np.empty(count, np.uint32), 0
     for run in shuffled(-(-count // length), rng):
         for node in range(run * length, min(count, (run + 1) * length)):
             order[filled] = node
@@ -84,7 +87,7 @@ def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
     n = len(labels)
     order = _in_runs(n, rng)
     mass, pull = np.zeros(n + 1), np.zeros(n + 1)
-    empty, spare = np.empty(n + 1, np.int32), 0
+    empty, spare = np.empty(n + 1, np.uint32), 0
     for node in range(n):
         mass[labels[node]] += sizes[node]
     for cluster in range(n):
@@ -100,16 +103,16 @@ def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
             if flag[0]:
                 return changed
             resting[node] = True
-            own, repulsion, attraction = labels[node], unlisted * sizes[node], 0.0
+            own, repulsion, attraction = unsigned(labels[node]), unlisted * sizes[node], 0.0
             for edge in range(start[node], start[node + 1]):
-                pull[labels[neighbour[edge]]] += bonus[edge]
+                pull[unsigned(labels[neighbour[edge]])] += bonus[edge]
                 attraction += max(bonus[edge], 0.0)
             mass[own] -= sizes[node]
             target, most = own, pull[own] + repulsion * mass[own] + ROUNDING * attraction
             if most < 0 and mass[own] > 0:
                 target, most = empty[spare - 1], 0.0
             for edge in range(start[node], start[node + 1]):
-                cluster = labels[neighbour[edge]]
+                cluster = unsigned(labels[neighbour[edge]])
                 affinity = pull[cluster] + repulsion * mass[cluster]
                 if affinity > most and pull[cluster] > 0:
                     target, most = cluster, affinity
@@ -138,11 +141,11 @@ def subclusters(graph: Graph, labels: Ints, rng: Ints) -> Ints:
         if mass[node] != sizes[node]:
             continue
         for edge in range(start[node], start[node + 1]):
-            if labels[neighbour[edge]] == labels[node]:
-                pull[pieces[neighbour[edge]]] += bonus[edge]
+            other = neighbour[edge]
+            pull[unsigned(pieces[other])] += bonus[edge] * (labels[other] == labels[node])
         most = 0.0
         for edge in range(start[node], start[node + 1]):
-            piece = pieces[neighbour[edge]]
+            piece = unsigned(pieces[neighbour[edge]])
             affinity = pull[piece] + unlisted * sizes[node] * mass[piece]
             if affinity > most:
                 pieces[node], most = piece, affinity
@@ -154,19 +157,35 @@ def subclusters(graph: Graph, labels: Ints, rng: Ints) -> Ints:
 
 @kernel
 def _strong_pairs(graph: Graph) -> Ints:
-    """Pair nodes with their strongest neighbours, if those have none much stronger."""
+    """Pair nodes with their strongest neighbours, if those have none much stronger.
+
+    A node that is left over joins its favourite's piece on the same terms.
+    """
     start, neighbour, bonus, sizes, unlisted = graph
     n = len(sizes)
     strongest, favourite, pieces = np.zeros(n), np.empty(n, np.int32), np.empty(n, np.int32)
     for u in range(n):
-        favourite[u] = pieces[u] = u
+        most, chosen = 0.0, unsigned(u)
         for edge in range(start[u], start[u + 1]):
             weight = bonus[edge] + unlisted * sizes[u] * sizes[neighbour[edge]]
-            if weight > strongest[u]:
-                strongest[u], favourite[u] = weight, neighbour[edge]
+            chosen = neighbour[edge] if weight > most else chosen
+            most = max(weight, most)
+        strongest[u], favourite[u], pieces[u] = most, chosen, u
     taken = np.zeros(n, np.bool_)
     for u in range(n):
         v = favourite[u]
         if not taken[u] and not taken[v] and strongest[u] >= NEARLY * strongest[v]:
             taken[u], taken[v], pieces[u] = True, True, v
+    mass = np.zeros(n)
+    for u in range(n):
+        mass[pieces[u]] += sizes[u]
+    for u in range(n):
+        if taken[favourite[u]] and not taken[u]:
+            piece = pieces[favourite[u]]
+            weight = unlisted * sizes[u] * mass[piece]
+            for edge in range(start[u], start[u + 1]):
+                weight += bonus[edge] * (pieces[neighbour[edge]] == piece)
+            if weight >= NEARLY * strongest[piece]:
+                pieces[u] = piece
+                mass[piece] += sizes[u]
     return pieces

@@ -30,6 +30,7 @@ LAST_RATE = 0.025
 AFRESH = 0.01  # a run this cool starts from a new descent: what freezes wrongly does so each time
 SHORT_RATES = (0.1, 0.3, AFRESH, 0.2, 0.05, AFRESH)
 SMALL = 1000  # nodes in a component
+NO_HUB = 1.5  # times the mean degree
 STAGE = 8  # sweeps between looks at the clock
 
 
@@ -42,9 +43,11 @@ class SparseSearch:
         """Find a local optimum. `largest` is the size of the largest component."""
         graph, n = graph_of(instance.finite()), len(instance)
         # Nodes are renumbered by degree: a hub then chooses after the nodes that depend on it.
-        self._rank = singletons(n)
-        self._rank[np.argsort(np.diff(graph.start), kind="stable")] = singletons(n)
-        self._graph = graph = contracted(graph, self._rank)
+        self._rank, degrees = singletons(n), np.diff(graph.start)
+        if degrees.max() > NO_HUB * degrees.mean():
+            self._rank[np.argsort(degrees, kind="stable")] = singletons(n)
+            graph = contracted(graph, self._rank)
+        self._graph = graph
         self._rng, self._noise, self._overtime = seeded(seed), exponentials(n, seed), overtime
         labels = agglomerate(graph, self._rng, overtime)
         if start is not None and not overtime[0]:

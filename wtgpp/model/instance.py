@@ -29,8 +29,8 @@ class Instance:
 
     def cost(self, labels: Ints) -> float:
         """The edit cost of a partition: inf if it breaks a cannot-link."""
-        joined = labels[self.first] == labels[self.second]
-        cost = float(np.abs(self.weights[joined != (self.weights > 0)]).sum())
+        joined = labels.take(self.first) == labels.take(self.second)
+        cost = float(np.abs(self.weights.compress(joined != (self.weights > 0))).sum())
         if self.unlisted:
             totals = np.bincount(labels, self.sizes).astype(np.int64)
             inside = (totals @ totals - self.sizes @ self.sizes) // 2
@@ -57,7 +57,9 @@ class Instance:
         edges = self.weights > 0
         if labels is not None:
             edges &= labels[self.first] == labels[self.second]
-        return connected_components(len(self), self.first[edges], self.second[edges])
+        return connected_components(
+            len(self), *(side.compress(edges) for side in (self.first, self.second))
+        )
 
     def split(self, parts: Ints, keep: Bools | None = None) -> "Parts":
         """One instance for each label in `parts`, or for those marked in `keep`, largest first."""
@@ -71,21 +73,23 @@ class Instance:
         nodes = np.argsort(part, kind="stable")[: node_start[-1]]
         local = np.zeros(len(self), np.int32)
         local[nodes] = np.arange(len(nodes)) - node_start[part[nodes]]
-        owner = part[self.first]
-        pairs = np.flatnonzero((owner == part[self.second]) & (owner < len(kept)))
-        owner = owner[pairs]
-        pairs = pairs[np.argsort(owner, kind="stable")]
-        pair_start = np.concatenate([[0], np.cumsum(np.bincount(owner, minlength=len(kept)))])
-        first, second = local[self.first[pairs]], local[self.second[pairs]]
+        owner = part.take(self.first)
+        pairs = np.flatnonzero((owner == part.take(self.second)) & (owner < len(kept)))
+        pair_start = np.array([0, len(pairs)])
+        if len(kept) != 1:
+            owner = owner[pairs]
+            pairs = pairs[np.argsort(owner, kind="stable")]
+            pair_start = np.append(0, np.cumsum(np.bincount(owner, minlength=len(kept))))
+        first, second = local.take(self.first[pairs]), local.take(self.second[pairs])
         stacked = self.sizes[nodes], first, second, self.weights[pairs], self.unlisted
         return Parts(nodes, node_start, pair_start, *stacked)
 
     def conflicts(self, components: Ints) -> "Parts":
         """Those of the `components` that are not cliques of positive pairs already."""
         counts = np.bincount(components)
-        owner = components[self.first]
-        inner = (self.weights > 0) & (owner == components[self.second])
-        edges = np.bincount(owner[inner], minlength=len(counts))
+        owner = components.take(self.first)
+        inner = (self.weights > 0) & (owner == components.take(self.second))
+        edges = np.bincount(owner.compress(inner), minlength=len(counts))
         return self.split(components, edges < counts * (counts - 1) // 2)
 
 

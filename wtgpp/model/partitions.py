@@ -11,11 +11,11 @@ def connected_components(count: int, first: Ints, second: Ints) -> Ints:
     while len(first):
         # Hook each root under its least neighbour, then flatten the trees.
         np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
-        while not np.array_equal(above := root[root], root):
+        while not np.array_equal(above := root.take(root), root):
             root = above
-        first, second = root[first], root[second]
+        first, second = root.take(first), root.take(second)
         crossing = first != second
-        first, second = first[crossing], second[crossing]
+        first, second = first.compress(crossing), second.compress(crossing)
     return (np.cumsum(root == np.arange(count), dtype=np.int32) - 1)[root]
 
 
