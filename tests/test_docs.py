@@ -89,6 +89,7 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("WTGPP_OPTIMA", str(tmp_path / "optima"))
     monkeypatch.delenv("WTGPP_DATA", raising=False)
+    monkeypatch.setenv("WTGPP_OFFLINE", "1")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
