@@ -53,7 +53,7 @@ def settle(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> Ints:
     """Improve a partition until no move of a node and no merge of two clusters helps."""
     labels = compact(labels)
     while True:
-        while move_nodes(graph, labels, rng, flag):
+        while move_nodes(graph, labels, rng, flag) and graph.unlisted:
             pass
         pieces = common_pieces(graph, labels, labels)  # a tie never joins clusters
         if flag[0]:
@@ -79,9 +79,9 @@ def _in_runs(count: int, rng: Ints) -> Ints:
 
 @kernel
 def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
-    """Move each node to its best cluster, and again when a neighbour moves elsewhere.
+    """Move each node to its best cluster, and again when a neighbour's move may unsettle it.
 
-    True if any moved. Only False shows that none can gain, since sizes reach beyond neighbours.
+    True if any moved. Some may then still gain, but only through the weight of unlisted pairs.
     """
     start, neighbour, bonus, sizes, unlisted = graph
     n = len(labels)
@@ -124,7 +124,8 @@ def move_nodes(graph: Graph, labels: Ints, rng: Ints, flag: Ints) -> bool:
                 empty[spare] = own
                 spare += mass[own] == 0
                 for edge in range(start[node], start[node + 1]):
-                    resting[neighbour[edge]] &= labels[neighbour[edge]] == target
+                    other = neighbour[edge]
+                    resting[other] &= (labels[other] == target) & (bonus[edge] >= 0)
             mass[target] += sizes[node]
     return changed
 

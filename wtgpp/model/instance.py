@@ -47,6 +47,8 @@ class Instance:
 
     def finite(self) -> "Instance":
         """For running sums: each cannot-link costs more than cutting every positive pair."""
+        if self.weights.min(initial=self.unlisted) > -np.inf:
+            return self
         barrier = -2 * float(self.weights[self.weights > 0].sum()) or -1.0
         weights = np.where(np.isinf(self.weights), barrier, self.weights)
         unlisted = barrier if np.isinf(self.unlisted) else self.unlisted
