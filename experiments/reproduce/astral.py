@@ -82,6 +82,7 @@ def second_set(run: Run) -> Section:
     sweep = wtgpp.sweep(similarities, THRESHOLDS, gold=_superfamilies(), hierarchies=False, **EXACT)
     proven(sweep)
     best = sweep.best
+    assert best and best.f_measure
     finding = Finding(
         "ASTRAL95_2_161: the best F-measure",
         str(PUBLISHED_SECOND),

@@ -23,7 +23,8 @@ def homes_of_x(u: int, w: int, t: Fraction) -> set[str]:
     optimum = wtgpp.solve(wtgpp.torn_object(u, w), float(t), **EXACT)
     proven([optimum])
     to_u, to_w = u * (Fraction(1, 2) - t), w * (1 - t)
-    costs = {"W": max(to_u, 0), "U": to_w + max(-to_u, 0), "all": t * u * w + max(-to_u, 0)}
+    leave_u, join_u = max(to_u, Fraction(0)), max(-to_u, Fraction(0))
+    costs = {"W": leave_u, "U": join_u + to_w, "all": join_u + t * u * w}
     return {home for home, cost in costs.items() if isclose(cost, optimum.cost, abs_tol=1e-9)}
 
 
@@ -76,6 +77,10 @@ def _phase(homes: set[str]) -> int:
     return list(PHASES).index("tie" if len(homes) > 1 else min(homes))
 
 
+def _spelled(result: wtgpp.Result) -> str:
+    return " / ".join("".join(map(str, cluster)) for cluster in result.clusters)
+
+
 def figure_3_3(run: Run) -> Section:
     pairs = [(pair[0], pair[1], value) for pair, value in FIGURE_3_3.items()]
     (low,), (high,) = wtgpp.all_optima(pairs, 4), wtgpp.all_optima(pairs, 7)
@@ -99,7 +104,7 @@ def figure_3_3(run: Run) -> Section:
     finding = Finding(
         "Figure 3.3: the optima at t = 4 and t = 7",
         "Do not nest",
-        " and ".join(" / ".join(map("".join, each.clusters)) for each in (low, high)),
+        " and ".join(map(_spelled, (low, high))),
         verdict(not nests) + ", on weights of our own",
     )
     text = (

@@ -4,7 +4,7 @@ import wtgpp
 from experiments import datasets
 from experiments.measuring import table
 from experiments.reproduce.report import EXACT, Finding, Run, Section, proven, verdict
-from wtgpp.plot.canvas import BLUE, GREEN, RED, new_figure
+from wtgpp.plot.canvas import GREEN, RED, new_figure
 
 THRESHOLDS = range(5, 151, 5)
 # F-measures from runs of TransClust 1.0 on the same files and thresholds.
@@ -26,10 +26,13 @@ def sweep_and_hierarchies(run: Run) -> Section:
     }
     findings, figure = [], new_figure(9, 3.2)
     scores, excess = figure.subplots(1, 2)
-    scores.plot(THRESHOLDS, TRANSCLUST_SWEEP, "ko", fillstyle="none", label="TransClust's sweep")
-    for (name, levels), colour in zip(found.items(), (BLUE, RED, GREEN), strict=True):
+    scores.plot(
+        THRESHOLDS, TRANSCLUST_SWEEP, "ko", fillstyle="none", zorder=3, label="TransClust's sweep"
+    )
+    for (name, levels), colour in zip(found.items(), ("#BBD9EC", RED, GREEN), strict=True):
         proven(levels)
         best = levels.best
+        assert best and best.f_measure
         findings.append(
             Finding(
                 f"SFLD, {name}: the best F-measure",
@@ -38,7 +41,8 @@ def sweep_and_hierarchies(run: Run) -> Section:
                 verdict(round(best.f_measure, 4) == TRANSCLUST_BEST[name]),
             )
         )
-        scores.plot(THRESHOLDS, [levels.at(t).f_measure for t in THRESHOLDS], c=colour, label=name)
+        curve = [levels.at(t).f_measure for t in THRESHOLDS]
+        scores.plot(THRESHOLDS, curve, c=colour, lw=4 if levels is sweep else 1.2, label=name)
         if levels is not sweep:
             extra = [levels.at(t).cost - sweep.at(t).cost for t in THRESHOLDS]
             excess.plot(THRESHOLDS, extra, c=colour, label=name)
@@ -52,7 +56,7 @@ def sweep_and_hierarchies(run: Run) -> Section:
         at_t = [levels.at(t) for levels in found.values()]
         cells = [cell for each in at_t for cell in (f"{each.f_measure:.4f}", f"{each.cost:.2f}")]
         rows.append([t, f"{theirs:.4f}", *cells, len(at_t[0].clusters)])
-        if (ours := round(at_t[0].f_measure, 4)) != theirs:
+        if (ours := round(wtgpp.f_measure(at_t[0], gold), 4)) != theirs:
             differing.append(f"the optimum scores {'lower' if ours < theirs else 'higher'} at {t}")
     findings.append(
         Finding(
