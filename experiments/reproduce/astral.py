@@ -87,7 +87,8 @@ def second_set(run: Run) -> Section:
         "ASTRAL95_2_161: the best F-measure",
         str(PUBLISHED_SECOND),
         f"{best.f_measure:.4f} at t = {best.threshold:g}",
-        _against(best.f_measure, PUBLISHED_SECOND, "The optimum") + ", on similarities of our own",
+        _against(best.f_measure, PUBLISHED_SECOND, "The optimum")
+        + ", on our own similarities and at the threshold that scores best",
     )
     version = subprocess.check_output(["blastp", "-version"], text=True).split()[1]
     rows = [

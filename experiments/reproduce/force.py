@@ -58,11 +58,12 @@ def _summary(gaps: Iterable[float]) -> list[str]:
 
 def _section(subject: str, reference: str, gaps: dict[str, list[float]], text: str) -> Section:
     everything = [gap for group in gaps.values() for gap in group]
+    outcome = "misses optima" if any(everything) else "finds every optimum"
     finding = Finding(
         f"FORCE's gap on {subject}",
         reference,
         "Optimal on {}; {} above on average, {} at worst".format(*_summary(everything)),
-        "FORCE alone misses optima" if any(everything) else "FORCE finds every optimum",
+        "Our FORCE, without TransClust's later steps, " + outcome,
     )
     rows = [[name, *_summary(group)] for name, group in gaps.items()]
     return Section([finding], [text, *table(["Instances", "Optimal", "Mean gap", "Worst"], rows)])

@@ -100,8 +100,7 @@ def on_real_data(run: Run) -> Section:
         Finding(
             f"Lemma {PRINTED} on real data",
             "Holds",
-            f"Fails at {len(failing)} of {len(printed)} levels, "
-            f"by up to {max(failing, default=0):.0%} of the threshold",
+            f"Fails at {len(failing)} of {len(printed)} levels",
             _verdict(PRINTED, Claim.OBJECT, len(failing), 0),
         ),
         Finding(
@@ -113,7 +112,8 @@ def on_real_data(run: Run) -> Section:
     ]
     rows = [[name, f"`{cases[name][1]}`", *_failures([report])] for name, report in reports.items()]
     lines = [
-        f"The printed {PRINTED}, bottom-up. ASTRAL's thresholds count from that of its matrices.\n",
+        f"The printed {PRINTED}, bottom-up. ASTRAL's means and thresholds count from the "
+        "threshold of its matrices, which makes its shortfalls larger as shares.\n",
         *table(["Data", "Thresholds", *FAILURE_COLUMNS], rows),
     ]
     return Section(findings, lines)
