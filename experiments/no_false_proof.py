@@ -39,7 +39,7 @@ def random_weights(kind: str, count: int, rng: np.random.Generator) -> Floats:
         "unit": 1.0,
         "ties and zeros": rng.integers(0, 3, shape),
         "real": rng.exponential(size=shape) * 10.0 ** rng.integers(-9, 10),
-        "decimal": rng.integers(0, 30, shape) / 10,
+        "decimal": rng.integers(0, 30, shape) / rng.choice([10, 8]),
         "wide integers": rng.integers(1, 4, shape) * 10.0 ** rng.choice([0, 0, 6, 12], shape),
         "wide reals": 10.0 ** rng.uniform(-9, 9, shape),
         "near ties": 1 + rng.random(shape) * 10.0 ** rng.integers(-8, -3),

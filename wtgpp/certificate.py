@@ -28,11 +28,8 @@ def certifiable_grid(problem: Problem) -> Grid:
         raise InputError(f"a certificate is limited to inputs of {MOST_PAIRS:,} listed pairs")
     if len(set(map(str, problem.similarities.ids))) < len(problem.similarities):
         raise InputError("a certificate needs ids that differ as text")
-    for scale in (1, 1024):
-        grid = find_grid(problem.objects.weights * scale, problem.objects.unlisted * scale)
-        if not grid.allowed_gap:
-            return grid._replace(unit=grid.unit / scale)
-    return Grid()
+    grid = find_grid(problem.objects.weights, problem.objects.unlisted)
+    return Grid() if grid.allowed_gap else grid
 
 
 def certify(problem: Problem, ledger: Ledger, result: Result) -> dict[str, Any]:

@@ -83,8 +83,8 @@ class _Announce(event.Listener):
         if not self.said and compilation.data["dispatcher"].__module__.startswith("wtgpp."):
             self.said = True
             logging.getLogger("wtgpp").warning(
-                "Compiling kernels, which takes up to 40 s. %s",
-                "This happens once."
+                "Compiling kernels once, which takes up to 40 s. %s",
+                "They are kept for later runs."
                 if os.access(CACHE, os.W_OK)
                 else "To keep them, set NUMBA_CACHE_DIR to a writable folder.",
             )

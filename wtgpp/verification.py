@@ -98,7 +98,8 @@ def _verify(table: Similarities, claimed: dict[str, Any]) -> Verdict:
         (claimed.get("format"), claimed.get("version")) == (FORMAT, VERSION),
         "unknown format or version; 'wtgpp solve --certificate' writes certificates",
     )
-    _require(claimed["input_sha256"] == fingerprint(table), "the certificate is for another input")
+    other = "the certificate is for another input, or for one read with other options"
+    _require(claimed["input_sha256"] == fingerprint(table), other)
     problem = _Problem(table, claimed)
     bound, used = Fraction(problem.forced, problem.one), set[int]()
     for component in claimed["components"]:

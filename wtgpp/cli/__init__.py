@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from pkgutil import resolve_name
@@ -75,4 +76,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # Leave through the handlers that remove half-written files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     cli(arguments, prog_name="wtgpp")

@@ -25,6 +25,8 @@ class OutputPath(click.ParamType):
         if value != "-":
             from wtgpp.io.atomic import check_writable
 
+            if value.lower().endswith((".xlsx", ".xls", ".ods", ".parquet")):
+                raise click.UsageError(f"{value}: that format is not written; use .csv or .tsv.")
             check_writable(value)
             _claim(value, "written", ctx)
         return value

@@ -73,8 +73,8 @@ class Enumeration:
             return
 
         # Some optimum holds each member of a cluster by a positive weight.
-        exact = not grid.allowed_gap and magnitude < EXACT_INTEGERS
-        limits = grid.needed(self.cost) - floor, 0.5 if exact else -error
+        exact = not grid.allowed_gap and magnitude < EXACT_INTEGERS * min(grid.unit, 1.0)
+        limits = grid.needed(self.cost) - floor, grid.unit / 2 if exact else -error
         masks, losses = np.zeros((MOST_CLUSTERS, 2), np.int64), np.zeros(MOST_CLUSTERS)
         nodes = np.arange(n)
         masks[nodes, nodes >> 6], losses[:n], listed = 1 << (nodes & 63), prices_in_full, n

@@ -24,11 +24,12 @@ class Grid(NamedTuple):
 
     unit: float = 0.0  # 0 if there is none
     noise: float = 0.0
-    allowed_gap: float = ALLOWED_GAP  # relative; 0 for integer weights
+    allowed_gap: float = ALLOWED_GAP  # relative; 0 where sums of weights are exact
 
     def needed(self, cost: float) -> float:
         """The least bound that proves `cost` optimal. Plain enough to compile into kernels."""
-        gap = self.allowed_gap if cost < EXACT_INTEGERS else ALLOWED_GAP
+        exact = cost < EXACT_INTEGERS * min(self.unit, 1.0)
+        gap = self.allowed_gap if self.allowed_gap or exact else ALLOWED_GAP
         blur = 4 * self.noise + gap / 1000  # the second term covers rounding in the sum `cost`
         above_next_cost = np.nextafter(cost * (1 + blur) - self.unit, np.inf)
         return min(above_next_cost, cost * (1 - gap))
@@ -44,10 +45,12 @@ class Grid(NamedTuple):
 def find_grid(weights: Floats, unlisted: float = 0.0) -> Grid:
     sizes = np.abs(np.append(weights, unlisted))
     sizes = sizes[(sizes > 0) & (sizes < np.inf)]
-    if np.array_equal(sizes, np.rint(sizes)):
-        if sizes.max(initial=0) >= EXACT_INTEGERS:
-            return Grid(1.0, 0.0, 0.0)
-        return Grid(float(np.gcd.reduce(sizes.astype(np.int64))) or 1.0, 0.0, 0.0)
+    for scale in (1, 1024):  # halves and the like add up as exactly as integers do
+        scaled = sizes * scale
+        if np.array_equal(scaled, np.rint(scaled)):
+            exact = scaled.max(initial=0) < EXACT_INTEGERS
+            divisor = float(np.gcd.reduce(scaled.astype(np.int64))) if exact else 0.0
+            return Grid((divisor or 1.0) / scale, 0.0, 0.0)
     smallest, division = float(sizes.min()), 1
     if sizes.max() > smallest * EXACT_INTEGERS:
         return Grid()

@@ -76,7 +76,12 @@ def read_blast(source: Source, request: Request) -> Similarities:
     if lengths:
         listing = in_canonical_order(listing._replace(ids=[*hits.ids, *lengths]))
     dropped = counted(len(keys) - len(rows), "hit")
-    note = f"BLAST scoring {scoring}; left out {dropped} with an E-value of {cutoff:g} or more"
+    unit = "bits per aligned position" if scoring == "score" else "-log10(E)"
+    unit += f" + {math.log10(cutoff):g}" if cutoff > 1 and scoring != "score" else ""
+    note = (
+        f"BLAST scoring {scoring}: similarities and thresholds are in {unit}; "
+        f"left out {dropped} with an E-value of {cutoff:g} or more"
+    )
     return with_notes(from_pairs(listing, request.rules), note)
 
 

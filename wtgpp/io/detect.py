@@ -10,6 +10,7 @@ from wtgpp.io.layout import find_layout
 from wtgpp.io.matrix import find_frame
 from wtgpp.io.pace import COMMENT, HEADER
 from wtgpp.io.source import Source
+from wtgpp.model.columns import VALUE_NAMES
 from wtgpp.model.errors import InputError
 
 BY_SUFFIX = {".cm": "cm", ".gr": "pace", ".dimacs": "weighted", ".m8": "blast", ".abc": "pairs"}
@@ -102,6 +103,9 @@ def _is_matrix(source: Source) -> bool:
     try:
         frame = find_frame(rows)
     except InputError:
+        return False
+    header = [name.casefold() for name in frame.header or ()]
+    if len(header) == 3 and not frame.named_rows and len(VALUE_NAMES.intersection(header)) == 1:
         return False
     body = [cells[frame.margin :] for line, cells in rows if line >= frame.start]
     if frame.named_rows and frame.header and body[0][0] in frame.header:

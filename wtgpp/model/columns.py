@@ -57,7 +57,8 @@ def pair_columns(
     if len(values) != 1 or len(ends) != 2:
         raise InputError(
             "cannot tell which columns to use: give the two ids and the value with --columns "
-            f"(columns=); the columns are {_listed(names, width)}"
+            f"(columns= of read or as_similarities); "
+            f"the columns are {_listed(names, width)}"
         )
     if title[values[0]] in DISTANCE_NAMES and not distances:
         raise InputError(

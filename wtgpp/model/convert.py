@@ -5,7 +5,8 @@ No library is imported here: an object can only be of a library that is loaded a
 
 import os
 import sys
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def as_similarities(
 
     Arrays have the ids 0 to n - 1. A data frame is a labelled square table, or has one pair to a
     row, with `columns` naming the two ids and the value. A graph's similarities are in the edge
-    attribute `weight`, and are 1 where it is absent. The other options are those of `read`.
+    attribute `weight`, and are 1 on edges without it. The other options are those of `read`.
 
     >>> as_similarities([("a", "b", 0.9), ("b", "c", 0.4)])
     Similarities(3 objects, 2 pairs)
@@ -49,9 +50,11 @@ def as_similarities(
         table = _from_sparse(data, rules)
     elif _is(data, "pandas", "DataFrame") or _is(data, "polars", "DataFrame"):
         table = _from_frame(data, columns, rules)
-    elif isinstance(data, list | tuple) and data and all(map(_is_triple, data)):
+    elif _are_triples(data):
         sources, targets, values = zip(*data, strict=True)
         table = _from_columns(sources, targets, _numbers(values), rules)
+    elif isinstance(data, Mapping | Iterator):
+        raise InputError(f"a {type(data).__name__} is no table: pass a list of (id, id, value)")
     else:
         square = _numbers(data)
         _require_square(square.shape)
@@ -65,8 +68,20 @@ def _is(data: Any, module: str, name: str) -> bool:
     return isinstance(data, getattr(sys.modules.get(module), name, ()))
 
 
-def _is_triple(row: Any) -> bool:
-    return isinstance(row, list | tuple) and len(row) == 3 and isinstance(row[0], str)
+def _are_triples(data: Any) -> bool:
+    """Rows of two ids and a value. With numbers for ids they must be tuples, unlike a table's."""
+    rows = data if isinstance(data, list | tuple) else ()
+    if not rows or not all(isinstance(row, list | tuple) and len(row) == 3 for row in rows):
+        return False
+    if not all(isinstance(end, Real) for row in rows for end in row[:2]):
+        return not all(end is None or isinstance(end, Real) for row in rows for end in row[:2])
+    if not all(isinstance(row, tuple) and isinstance(row[0], Integral) for row in rows):
+        return False
+    if len(rows) == 3 and list(rows) != list(zip(*rows, strict=True)):
+        raise InputError(
+            "three rows of three numbers may be pairs or a table: use text ids or an array"
+        )
+    return len(rows) != 3
 
 
 def _numbers(data: Any) -> Floats:
@@ -102,8 +117,13 @@ def _from_graph(graph: Any, weight: str | None, rules: Rules) -> Similarities:
     edges = list(graph.edges(data=True))
     source = np.array([position[edge[0]] for edge in edges], np.int32)
     target = np.array([position[edge[1]] for edge in edges], np.int32)
-    if weight not in ("weight", None) and edges and not any(weight in edge[2] for edge in edges):
-        raise InputError(f"no edge has the attribute {weight!r}")
+    if weight is not None and edges and not any(weight in edge[2] for edge in edges):
+        numeric = {key for edge in edges for key in edge[2] if isinstance(edge[2][key], Real)}
+        if numeric or weight != "weight":
+            raise InputError(
+                f"no edge has the attribute {weight!r}; give as_similarities(graph, weight=...) "
+                f"one of {[*sorted(numeric, key=str), None]}, where None counts each edge as 1"
+            )
     values = _numbers([edge[2].get(weight, 1) for edge in edges])
     if not graph.is_directed():
         source, target = np.concatenate([source, target]), np.concatenate([target, source])
@@ -129,9 +149,14 @@ def _from_frame(frame: Any, columns: str | Sequence[Any] | None, rules: Rules) -
         return pairs.from_square(rows, square, rules)
     chosen = pair_columns(columns, names, dict(enumerate(numeric)), rules.distances)
     first, second, values = (series[column] for column in chosen)
-    for ends in first, second:
+    for ends, column in zip((first, second), chosen, strict=False):
         if (ends.isna() if is_pandas else ends.is_null()).any():
             raise InputError(f"the column {ends.name!r} has an empty id")
+        if columns is None and numeric[column] and (_numbers(ends) % 1).any():
+            raise InputError(
+                f"the column {ends.name!r} holds fractions, not ids: name the two ids and the "
+                "value with as_similarities(frame, columns=...)"
+            )
     return _from_columns(first.to_list(), second.to_list(), _numbers(values), rules)
 
 
@@ -150,7 +175,8 @@ def _row_ids(
         return series[0].to_list(), 1
     if not all(numeric) or not names:
         return None
-    if labelled:
+    numbered = len(frame) == len(names) and all(isinstance(name, Integral) for name in names)
+    if labelled or numbered:
         return list(frame.index), 0
     whole_ids = all((_numbers(column) % 1 == 0).all() for column in series[:2])
     return None if len(names) == 3 and whole_ids else (names[: len(frame)], 0)

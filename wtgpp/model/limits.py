@@ -4,6 +4,7 @@ import math
 import signal
 import threading
 import time
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -52,8 +53,8 @@ class Stop:
     """
 
     def __init__(self, time_limit: float | None = None, parent: "Stop | None" = None) -> None:
-        if time_limit is not None and not time_limit >= 0:
-            raise InputError(f"the time limit must be 0 or more seconds, not {time_limit}")
+        if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
+            raise InputError(f"the time limit must be 0 or more seconds, not {time_limit!r}")
         self.flag = np.zeros(1, np.uint8)
         self.time_limit = math.inf if time_limit is None else time_limit
         self._parent = parent

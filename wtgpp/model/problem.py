@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -147,6 +148,9 @@ def pose(
     known: Known | Mapping[Hashable, Hashable] | None = None,
 ) -> Problem:
     """Check a user's input and turn it into a problem."""
+    for name, number in ("threshold", threshold), ("missing", missing), ("upper_bound", upper_bound):
+        if not isinstance(number, Real | None):
+            raise InputError(f"{name} must be one number, not {number!r}")
     table = as_similarities(similarities)
     if missing is not None:
         if not table.signed(missing) < math.inf:

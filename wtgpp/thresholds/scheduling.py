@@ -60,6 +60,7 @@ class _Schedule:
         self.plan = plan
         self.found: dict[float, Result] = {}
         self.untried: set[float] = set()
+        self.running: dict[float, Progress] = {}
 
     def finished(self, threshold: float) -> bool:
         return threshold in self.found and self.found[threshold].status not in CUT_SHORT
@@ -115,6 +116,9 @@ class _Schedule:
         tasks = _tasks(wave, inner, threads, waiting)
 
         def work(task: Task, stop: Stop) -> None:
+            if options.progress:
+                noting = partial(self.running.__setitem__, task.threshold)
+                task = task._replace(options=replace(inner, progress=noting))
             if result := solve_task(self.plan.problem, task, stop):
                 self._keep(result)
 
@@ -157,7 +161,11 @@ class _Schedule:
         assert self.plan.options.progress
         results, total = list(self.found.values()), len(self.plan.thresholds)
         done = sum(result.status not in CUT_SHORT for result in results)
-        cost, bound = sum(r.cost for r in results), sum(r.lower_bound for r in results)
+        latest = (self.running | self.found).values()
+        cost, bound = (
+            sum(level.cost for level in latest),
+            sum(level.lower_bound for level in latest),
+        )
         self.plan.options.progress(Progress(done, total, cost, bound))
 
 

@@ -86,7 +86,7 @@ class Sweep(Levels):
         lines = super()._findings()
         lines += map(str, self.crossings[:CROSSINGS_SHOWN])
         if len(self.crossings) > CROSSINGS_SHOWN:
-            lines.append(f"nor do {len(self.crossings) - CROSSINGS_SHOWN:,} more neighbours")
+            lines.append(f"in all, {len(self.crossings):,} neighbouring levels do not nest")
         if not self.crossings and len(self) > 1:
             lines.append("the levels nest")
         for hierarchy in self.hierarchies:
