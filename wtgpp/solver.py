@@ -112,6 +112,8 @@ def solve_problem(
     labels = instance.linked(ledger.laid_over(labels))  # a tie never joins clusters
     bound, proven = offset + ledger.lower_bound(), bool(ledger.closed.all())
     result = _rechecked(problem, labels, bound, proven, options, stop, began)
+    if ledger.hurried and result.status is Status.HEURISTIC:
+        result = replace(result, status=Status.TIME_LIMIT)
     certificate = certify(problem, ledger, result) if options.certificate else None
     if certificate and result.status is Status.OPTIMAL and not certificate["optimal"]:
         ledger.notes.append("the certificate shows a bound only, not optimality")

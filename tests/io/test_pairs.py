@@ -146,3 +146,8 @@ def test_small_cases(save):
 def test_faults_name_file_line_and_cause(content, message, save):
     with pytest.raises(InputError, match=f"input.txt.*{message}"):
         wtgpp.read(save(content))
+
+
+def test_a_column_headed_score_holds_the_values_even_beside_numbered_ids(tmp_path):
+    (path := tmp_path / "scores.csv").write_text("score,a,b\n0.9,10,20\n0.9,20,30\n0.1,10,30\n")
+    assert wtgpp.read(path).ids == ("10", "20", "30")

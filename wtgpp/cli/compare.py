@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -95,7 +95,8 @@ def compare(
         name: _method(name) for listed in methods for name in listed.replace(",", " ").split()
     }
     given = _partitions(partitions, list(instances), reading["encoding"])
-    with _status_line() as progress:
+    # What a user's own heuristic prints must not end up in the report.
+    with _status_line() as progress, redirect_stdout(sys.stderr):
         comparison = wtgpp.compare(
             instances,
             methods=chosen or None,

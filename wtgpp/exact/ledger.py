@@ -37,6 +37,7 @@ class Ledger:
         self.closed_by: Counter[str] = Counter()
         self.proofs: dict[int, Proof] = {}  # kept only for a certificate
         self.notes: list[str] = []
+        self.hurried = False  # some work was cut off at its share of a time limit
         if start is not None:
             for part in range(len(parts)):
                 labels = np.unique(start[parts.nodes[parts.span(part)]], return_inverse=True)[1]
@@ -86,6 +87,7 @@ class Ledger:
         for part in instead_of.proofs:
             del self.proofs[begin + part]
         self.proofs |= {begin + part: proof for part, proof in shard.proofs.items()}
+        self.hurried |= shard.hurried
         self.notes += shard.notes[len(instead_of.notes) :]
 
     def lower_bound(self) -> float:

@@ -43,6 +43,7 @@ def partition_oversize(ledger: Ledger, parts: list[int], options: Options, stop:
     for part, seconds in zip(parts, shares, strict=True):
         instance, own_stop = ledger.parts.instance(part), Unhurried(seconds, stop)
         labels = run_heuristic("heuristic", instance, own_stop, options.seed, options.thread_count)
+        ledger.hurried |= own_stop.reached()
         labels = instance.linked(labels)
         ledger.record(part, Finding(labels, instance.cost(labels), 0.0, "blocks"))
 

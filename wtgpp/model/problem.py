@@ -148,7 +148,11 @@ def pose(
     known: Known | Mapping[Hashable, Hashable] | None = None,
 ) -> Problem:
     """Check a user's input and turn it into a problem."""
-    for name, number in ("threshold", threshold), ("missing", missing), ("upper_bound", upper_bound):
+    for name, number in (
+        ("threshold", threshold),
+        ("missing", missing),
+        ("upper_bound", upper_bound),
+    ):
         if not isinstance(number, Real | None):
             raise InputError(f"{name} must be one number, not {number!r}")
     table = as_similarities(similarities)
