@@ -71,8 +71,8 @@ class SparseSearch:
     def advance(self, seconds: float, stop: Stop) -> None:
         """One more round. The last one that fits in `seconds` is stretched to fill them."""
         timer = stop.within(seconds)
-        if not self._rounds:
-            self._labels = self._descended(self._labels, stop)
+        if not self._rounds:  # early on, even a modest pass gains faster than annealing
+            self._labels = self._descended(self._labels, WORTHWHILE / 3, stop)
             self._cost = self._instance.cost(self.labels)
         length, rate = self._length, LONG_RATES[self._rounds % len(LONG_RATES)]
         spare = 0.85 * seconds - 2 * self._finish_seconds
@@ -131,7 +131,7 @@ class SparseSearch:
             share = max(share, timer.elapsed / seconds) if seconds else ahead
         annealed = timer.elapsed
 
-        new = self._descended(new, stop)
+        new = self._descended(new, WORTHWHILE, stop)
         if overtime[0]:
             return 0.0
         pieces = common_pieces(graph, old, new)
@@ -148,12 +148,12 @@ class SparseSearch:
         self._finish_seconds = timer.elapsed - annealed
         return gain
 
-    def _descended(self, labels: Ints, stop: Stop) -> Ints:
-        """Pass through the levels, and again while that gains much."""
+    def _descended(self, labels: Ints, share: float, stop: Stop) -> Ints:
+        """Pass through the levels, and again while that gains more than `share` of the cost."""
         while True:
             trial = descend_levels(self._graph, labels, self._rng, self._overtime)
             labels, gain = crossed(self._graph, labels, trial)
-            if gain <= WORTHWHILE * self._cost or stop.reached():
+            if gain <= share * self._cost or stop.reached():
                 return labels
 
     def _kicked(self, graph: Graph, labels: Ints, stop: Stop) -> Ints:
