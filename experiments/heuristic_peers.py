@@ -16,7 +16,8 @@ import numpy as np
 
 import wtgpp
 from experiments import heuristic_peer
-from experiments.heuristic_quality import solved, warm_up, write_table
+from experiments.heuristic_quality import solved, warm_up
+from experiments.measuring import save
 from wtgpp.model.instance import Instance
 from wtgpp.model.problem import pose
 
@@ -88,7 +89,7 @@ def main() -> None:
     parser.add_argument("--instances", nargs="+", default=INSTANCES.split())
     arguments = parser.parse_args()
     warm_up()
-    write_table("heuristic_peers", race(arguments.data, arguments.instances, arguments.python))
+    save("heuristic_peers", race(arguments.data, arguments.instances, arguments.python))
 
 
 if __name__ == "__main__":

@@ -4,26 +4,17 @@ python -m experiments.heuristic_quality DATA_FOLDER [--only small|random|records
 """
 
 import argparse
-import csv
 import resource
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
 import wtgpp
+from experiments.measuring import instances, save
 from wtgpp.heuristics import NAMES
 
-RESULTS = Path(__file__).parent / "results"
 RECORDS = {"rand300-100": 0.12, "rand500-100": 0.35}  # half the seconds that MDMCP was seen to need
 RECORD_SEEDS = 30
-
-Row = dict[str, str]
-
-
-def instances(folder: Path) -> Iterator[tuple[Row, Path]]:
-    paths = {path.stem: path for path in folder.rglob("*.*")}
-    for row in csv.DictReader((folder / "reference.csv").read_text().splitlines()):
-        yield row, paths[row["instance"]]
 
 
 def solved(table: wtgpp.Similarities, time_limit: float | None, seed: int = 0) -> wtgpp.Result:
@@ -107,15 +98,6 @@ def classical(data: Path) -> Iterator[str]:
         )
 
 
-def write_table(name: str, lines: Iterator[str]) -> None:
-    kept = []
-    for line in lines:
-        print(line, flush=True)
-        kept.append(line)
-    RESULTS.mkdir(exist_ok=True)
-    (RESULTS / f"{name}.md").write_text("\n".join(kept) + "\n")
-
-
 def main() -> None:
     tables = {table.__name__: table for table in (large, small, random, records, classical)}
     parser = argparse.ArgumentParser(description=__doc__)
@@ -124,7 +106,7 @@ def main() -> None:
     arguments = parser.parse_args()
     warm_up()
     for name in arguments.only or tables:
-        write_table(f"heuristic_quality_{name}", tables[name](arguments.data))
+        save(f"heuristic_quality_{name}", tables[name](arguments.data))
 
 
 if __name__ == "__main__":
