@@ -20,7 +20,7 @@ LIMIT = 5.0  # an instance left open counts as this long
 KINDS = {
     "Proteins": "exact117 exact139 exact189 exact199 w161 w163 w175 w157",
     "Planted": "exact043 exact051 exact069 exact101",
-    "Random": "corr40-1 ce50-50 neg-c-40 CPn45-1",
+    "Random": "corr40-1 ce50-50 ce60-60 neg-c-40 CPn45-1",
 }
 CHANGES = {
     "No triangle packing": Switches(packing=False),
@@ -53,7 +53,7 @@ def main(data: Path) -> None:
         kind: [wtgpp.read(files[name]) for name in names.split()] for kind, names in KINDS.items()
     }
     kinds["Many families"] = [
-        wtgpp.planted_partition(20_000, n, 0.35, strays=0) for n in (400, 2000)
+        wtgpp.planted_partition(20_000, n, 0.8, strays=0) for n in (400, 2000)
     ]
     warm_up()
     full = {kind: [timed(case, Switches()) for case in cases] for kind, cases in kinds.items()}
