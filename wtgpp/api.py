@@ -9,6 +9,7 @@ from wtgpp.evaluation.lemmas import LemmaReport, check_lemmas
 from wtgpp.io.distances import read_distances
 from wtgpp.io.frames import edits, to_frame
 from wtgpp.io.gold import read_gold
+from wtgpp.io.ilp import write_ilp
 from wtgpp.io.known import read_known
 from wtgpp.io.loading import load
 from wtgpp.io.matrix import read_table
@@ -96,4 +97,5 @@ __all__ = [
     "uniform_random",
     "verify",
     "write",
+    "write_ilp",
 ]

@@ -59,15 +59,7 @@ def solve(
         raise click.UsageError("--write-ilp does not solve, so there is nothing to plot.")
     similarities, classes = levels.read_inputs(file, gold, reading)
     if write_ilp:
-        if not write_ilp.lower().endswith((".lp", ".mps")):
-            raise click.UsageError(f"{write_ilp}: the name of an ILP file must end in .lp or .mps.")
-        from wtgpp.exact import export
-        from wtgpp.io.atomic import replacing
-        from wtgpp.model.problem import pose
-
-        problem = pose(similarities, threshold, **constraints)
-        with replacing(write_ilp) as draft:
-            export.write_ilp(problem, draft)
+        wtgpp.write_ilp(similarities, threshold, write_ilp, **constraints)
         tell(f"wrote the ILP to {write_ilp}")
         return
     standard = classes and match_gold(classes, similarities.ids)

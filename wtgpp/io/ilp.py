@@ -1,5 +1,6 @@
 """The whole transitivity ILP as a file for other solvers."""
 
+from collections.abc import Hashable, Mapping
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -7,22 +8,33 @@ from typing import Any
 import numpy as np
 
 from wtgpp.highs import Program, Rows
+from wtgpp.io.atomic import Target, replacing
 from wtgpp.model.arrays import Floats
 from wtgpp.model.errors import InputError
+from wtgpp.model.known import Known
 from wtgpp.model.partitions import members
-from wtgpp.model.problem import Problem
+from wtgpp.model.problem import pose
 
 MOST_ROWS = 30_000_000  # one component of about 390 objects
 
 
-def write_ilp(problem: Problem, path: Path) -> None:
+def write_ilp(
+    similarities: Any,
+    threshold: float | None,
+    file: Target,
+    *,
+    missing: float | None = None,
+    upper_bound: float | None = None,
+    known: Known | Mapping[Hashable, Hashable] | None = None,
+) -> None:
     """Write LP or MPS, by the extension. The model's optimum is the edit cost.
 
     `x_i_j` is 1 if the i-th and j-th ids, from 1, share a cluster; ids themselves stay out of the
     file. Must-linked objects go by the first of them. Pairs across components have no variable.
     """
-    if path.suffix.lower() not in (".lp", ".mps"):
-        raise InputError(f"{path}: the name of an ILP file must end in .lp or .mps")
+    if Path(file).suffix.lower() not in (".lp", ".mps"):
+        raise InputError(f"{file}: the name of an ILP file must end in .lp or .mps")
+    problem = pose(similarities, threshold, missing=missing, upper_bound=upper_bound, known=known)
     instance, node_of, offset = problem.contraction
     parts = instance.split(instance.linked())
     rows = sum(count * (count - 1) * (count - 2) // 2 for count in parts.counts.tolist())
@@ -50,4 +62,5 @@ def write_ilp(problem: Problem, path: Path) -> None:
     program.add_rows(Rows(3 * np.arange(rows + 1), columns, signs, np.ones(rows)))
     if names:
         program.make_integer(np.arange(len(names)))
-    program.write(path, names, offset + float(gains[gains > 0].sum()))
+    with replacing(file) as draft:
+        program.write(draft, names, offset + float(gains[gains > 0].sum()))
