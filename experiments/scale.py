@@ -9,6 +9,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
@@ -54,13 +55,13 @@ def thread_gain() -> str:
     families = wtgpp.planted_partition(320_000, 8_000, 1.3, strays=0)
     wtgpp.solve(wtgpp.planted_partition(400, 20, 0.45, strays=0))
     seconds = []
-    for threads in (1, 2):
+    for threads in (1, 2) * 3:
         began = time.perf_counter()
         wtgpp.solve(families, threads=threads)
         seconds.append(time.perf_counter() - began)
-    one, two = seconds
+    one, two = median(seconds[::2]), median(seconds[1::2])
     times = f"{one:.1f} s on one thread, {two:.1f} s on two ({one / two:.2f}x)"
-    return f"8,000 very noisy families of 40: {times}."
+    return f"8,000 very noisy families of 40, median of three: {times}."
 
 
 def main() -> None:

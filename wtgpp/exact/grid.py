@@ -15,6 +15,7 @@ from wtgpp.model.result import TOLERANCE
 
 EXACT_INTEGERS = 2.0**51  # sums that count each pair twice are still exact
 ALLOWED_GAP = 0.9 * TOLERANCE  # the rest covers rounding in sums of costs
+SAMPLE = 100
 ALLOWED_NOISE = 1e-9
 FINEST_DIVISION = 100_000  # of the smallest weight
 
@@ -43,6 +44,8 @@ class Grid(NamedTuple):
 
 
 def find_grid(weights: Floats, unlisted: float = 0.0) -> Grid:
+    if len(weights) > SAMPLE and not find_grid(weights[:SAMPLE]).unit:
+        return Grid()  # real weights fail on the first few
     sizes = np.abs(np.append(weights, unlisted))
     sizes = sizes[(sizes > 0) & (sizes < np.inf)]
     for scale in (1, 1024):  # halves and the like add up as exactly as integers do
@@ -54,15 +57,13 @@ def find_grid(weights: Floats, unlisted: float = 0.0) -> Grid:
     smallest, division = float(sizes.min()), 1
     if sizes.max() > smallest * EXACT_INTEGERS:
         return Grid()
-    for sample in (sizes[:100], sizes):  # real weights fail on the first few
-        while True:
-            multiples = sample / (smallest / division)
-            errors = np.abs(multiples / np.rint(multiples) - 1)
-            if errors.max() <= ALLOWED_NOISE:
-                break
-            misfit = Fraction(multiples[errors.argmax()])
-            finer = misfit.limit_denominator(FINEST_DIVISION // division).denominator
-            if finer == 1:
-                return Grid()
-            division *= finer
-    return Grid(smallest / division, float(errors.max()) + 1e-14)
+    while True:
+        multiples = sizes / (smallest / division)
+        errors = np.abs(multiples / np.rint(multiples) - 1)
+        if errors.max() <= ALLOWED_NOISE:
+            return Grid(smallest / division, float(errors.max()) + 1e-14)
+        misfit = Fraction(multiples[errors.argmax()])
+        finer = misfit.limit_denominator(FINEST_DIVISION // division).denominator
+        if finer == 1:
+            return Grid()
+        division *= finer

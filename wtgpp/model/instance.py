@@ -34,7 +34,10 @@ class Instance:
         if self.unlisted:
             totals = np.bincount(labels, self.sizes).astype(np.int64)
             inside = (totals @ totals - self.sizes @ self.sizes) // 2
-            inside -= self.sizes[self.first[joined]] @ self.sizes[self.second[joined]]
+            if self.sizes.max(initial=1) > 1:
+                inside -= self.sizes[self.first[joined]] @ self.sizes[self.second[joined]]
+            else:
+                inside -= np.count_nonzero(joined)
             cost -= self.unlisted * int(inside) if inside else 0.0
         return cost
 
@@ -58,7 +61,7 @@ class Instance:
         """The components of the positive pairs, inside the given clusters if any."""
         edges = self.weights > 0
         if labels is not None:
-            edges &= labels[self.first] == labels[self.second]
+            edges &= labels.take(self.first) == labels.take(self.second)
         return connected_components(
             len(self), *(side.compress(edges) for side in (self.first, self.second))
         )
@@ -80,7 +83,8 @@ class Instance:
         pair_start = np.array([0, len(pairs)])
         if len(kept) != 1:
             owner = owner[pairs]
-            pairs = pairs[np.argsort(owner, kind="stable")]
+            narrow = owner.astype(np.min_scalar_type(len(kept)))  # 16 bits sort in linear time
+            pairs = pairs[np.argsort(narrow, kind="stable")]
             pair_start = np.append(0, np.cumsum(np.bincount(owner, minlength=len(kept))))
         first, second = local.take(self.first[pairs]), local.take(self.second[pairs])
         stacked = self.sizes[nodes], first, second, self.weights[pairs], self.unlisted

@@ -75,7 +75,7 @@ class Problem:
             np.array_equal(labels[leaders(self.together)], labels)
             and (labels[self.apart[:, 0]] != labels[self.apart[:, 1]]).all()
             and (self.within is None or np.array_equal(self.within[leaders(labels)], self.within))
-            and math.isfinite(self.cost(labels))
+            and (self.objects.unlisted > -math.inf or math.isfinite(self.cost(labels)))
         )
 
     @cached_property
