@@ -48,5 +48,5 @@ def solve_p_median(
     status = run_highs(program, time_limit)
     if not has_solution(program):
         return Medoids(status, math.inf, None)
-    medoids = [j for j in objects if y[j].value() > 0.5]
+    medoids = [j for j in objects if (y[j].value() or 0) > 0.5]
     return Medoids(status, math.fsum(min(c[i, j] for j in medoids) for i in objects), medoids)

@@ -18,9 +18,11 @@ def run_highs(model: pulp.LpProblem, time_limit: float | None = None, integer: b
         pulp.HiGHS(msg=False, gapRel=0, gapAbs=0, threads=1, timeLimit=time_limit, mip=integer)
     )
     # PuLP 3.3 reports a time-out as "Optimal", so ask HiGHS itself.
+    assert model.solverModel is not None
     return STATUS[model.solverModel.getModelStatus()]
 
 
 def has_solution(model: pulp.LpProblem) -> bool:
     """Whether the variables hold a feasible point, which a time-out does not promise."""
+    assert model.solverModel is not None
     return model.solverModel.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible

@@ -37,7 +37,7 @@ def greedy_star(point: dict[Pair, float], centre: int, size: int) -> tuple[list[
 def add_broken_stars(model: Model) -> bool:
     """Add a star for each centre at which the solved relaxation breaks one."""
     program, x, _, size = model
-    point = {pair: x[pair].value() for pair in x}
+    point = {pair: x[pair].value() or 0.0 for pair in x}
     added = False
     for centre in range(size):
         leaves, left_side = greedy_star(point, centre, size)

@@ -131,7 +131,7 @@ class TransitivityIlp:
     def _round(self, x: Floats, stop: Stop) -> None:
         near = self._square(x > 0.5)
         np.fill_diagonal(near, True)
-        labels = near.argmax(axis=1)
+        labels: Ints = near.argmax(axis=1)
         if self.local_search and np.abs(self._point(labels) - x).max() > 1e-6:
             scores = np.where(np.isinf(self.weights), -np.inf, self._square(x - 0.5))
             labels = settle(scores, np.arange(len(scores)), stop)

@@ -94,7 +94,7 @@ class Problem:
             values, unlisted = table.to_numpy()[first, second], 0.0
         weights = values - self.threshold
         weights[np.isinf(values)] = 0
-        largest = max(weights.max(initial=0), -weights.min(initial=0))
+        largest = max(float(weights.max(initial=0)), -float(weights.min(initial=0)))
         if 0 < max(largest, -unlisted) < SMALLEST_WEIGHT:
             raise InputError(f"all values are within {SMALLEST_WEIGHT:g} of the threshold: rescale")
         if largest > LARGEST_WEIGHT or LARGEST_WEIGHT < -unlisted < math.inf:

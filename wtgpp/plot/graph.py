@@ -36,7 +36,9 @@ def plot_graph(result: Result, similarities: Any, *, missing: float | None = Non
     for begin, end in runs(shown.labels):
         if end - begin > 1:
             centre, radius = places[begin:end].mean(axis=0), _radius(end - begin) + MARGIN / 2
-            axes.add_patch(Circle(centre, radius, color=canvas.GREEN, alpha=0.12, linewidth=0))
+            axes.add_patch(
+                Circle(tuple(centre), radius, color=canvas.GREEN, alpha=0.12, linewidth=0)
+            )
 
     handles = []
     for name, pairs, colour, dashes in (

@@ -41,7 +41,9 @@ def histogram(table: Similarities, gold: Partition = None) -> Histogram:
         one, other = classes[table.first], classes[table.second]
         covered = finite & (one >= 0) & (other >= 0)
         groups |= {"same_class": covered & (one == other), "other_class": covered & (one != other)}
-    counts = {name: np.histogram(values[group], edges)[0] for name, group in groups.items()}
+    counts: dict[str, Ints] = {
+        name: np.histogram(values[group], edges)[0] for name, group in groups.items()
+    }
     summary = f"{counted(int(finite.sum()), 'pair')} of {counted(len(table), 'object')}"
     omitted = {"unlisted": table.unlisted_count, "infinite": int((~finite).sum())}
     if rest := " and ".join(f"{count:,} {why}" for why, count in omitted.items() if count):
