@@ -50,6 +50,8 @@ def partition_oversize(ledger: Ledger, parts: list[int], options: Options, stop:
 
 def bound_oversize(ledger: Ledger, part: int, options: Options, stop: Stop) -> None:
     """Where families are joined only by stray edges, this bound is a proof."""
+    if stop.reached():  # the graph takes seconds to build for a million nodes
+        return
     instance = ledger.parts.instance(part)
     graph, knots = graph_of(instance.finite()), np.zeros(len(instance.weights), bool)
     for _ in range(ATTEMPTS):
